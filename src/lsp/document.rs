@@ -4,6 +4,7 @@
 use super::protocol::{ContentChange, TextPosition, TextRange, Uri};
 use crate::assist::{Analysis, Findings};
 use crate::report::source::{BYTE_ORDER_MARK, Span, line_break, line_ranges, normalise};
+use crate::report::text::bytes_of_utf16_units;
 use line_index::{LineIndex, TextSize, WideEncoding};
 use serde_json::{Value, json};
 use std::ops::Range;
@@ -25,22 +26,12 @@ pub(super) fn utf16_length(text: &str) -> u32 {
     text.encode_utf16().count() as u32
 }
 
-/// The byte length of the first `units` UTF-16 units of `line`, or of the whole line.
-fn bytes_of_units(line: &str, units: u32) -> usize {
-    let mut counted = 0;
-    let beyond = line.char_indices().find(|(_, c)| {
-        counted += c.len_utf16();
-        counted > units as usize
-    });
-    beyond.map_or(line.len(), |(offset, _)| offset)
-}
-
 /// The byte offset of a position, clamped to the end of its line or of the text.
 fn offset_in(text: &str, position: TextPosition) -> usize {
     line_ranges(text)
         .nth(position.line as usize)
         .map_or(text.len(), |line| {
-            line.start + bytes_of_units(&text[line], position.character)
+            line.start + bytes_of_utf16_units(&text[line], position.character as usize)
         })
 }
 
@@ -108,7 +99,10 @@ impl Document {
         let character = position
             .character
             .saturating_sub(self.bom_count(position.line));
-        let bytes = bytes_of_units(analysis.text()[line].trim_end_matches('\n'), character);
+        let bytes = bytes_of_utf16_units(
+            analysis.text()[line].trim_end_matches('\n'),
+            character as usize,
+        );
         Some((analysis, usize::from(line.start()) + bytes))
     }
 

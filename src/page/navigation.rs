@@ -3,7 +3,7 @@
 use super::WorkerContext;
 use super::job::Job;
 use super::outline::Outline;
-use super::position::{PanePosition, PaneRange, offset_of, script_file};
+use super::position::{PanePosition, PaneRange, has_script_byte, offset_of, script_file};
 use super::protocol_types::protocol_types;
 use super::recording::Recording;
 use super::replay_host::Extent;
@@ -128,9 +128,8 @@ impl Recording {
     /// The moment of the statement at `position` that has `count` before it, or else its last one.
     fn anchored(&self, position: PanePosition, count: usize) -> Option<MomentId> {
         let (sources, info) = (self.session.sources(), self.session.evaluator.debug_info());
-        let script = script_file(sources)?;
-        let offset = offset_of(sources.get(script), position);
-        let is_there = |statement: Span| statement.contains(Span::new(script, offset..offset));
+        let offset = offset_of(sources.get(script_file(sources)?), position);
+        let is_there = |statement| has_script_byte(statement, offset, sources);
         let same = self.timeline.moments_in(info, is_there)?;
         same.take(count.saturating_add(1)).last()
     }

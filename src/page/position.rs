@@ -3,6 +3,7 @@
 use super::job::{INPUT, SCRIPT};
 use super::protocol_types::protocol_types;
 use crate::report::source::{FileId, Source, Sources, Span};
+use crate::report::text::bytes_of_utf16_units;
 
 protocol_types! {
     #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,6 +29,11 @@ protocol_types! {
 
 pub(super) fn script_file(sources: &Sources) -> Option<FileId> {
     sources.named(SCRIPT)
+}
+
+/// Whether `span` is in the script, and contains or ends at this offset.
+pub(super) fn has_script_byte(span: Span, offset: usize, sources: &Sources) -> bool {
+    span.contains(Span::new(span.file, offset..offset)) && sources.get(span.file).name == SCRIPT
 }
 
 /// The editor that contains `span`. Returns `None` for a built-in world or a console entry.
@@ -56,12 +62,8 @@ pub(super) fn offset_of(source: &Source, PanePosition { line, column }: PanePosi
         .take(line.saturating_sub(1))
         .map(str::len)
         .sum();
-    let mut units = 0;
-    let before = lines.next().unwrap_or_default().chars().take_while(|&c| {
-        units += c.len_utf16();
-        units <= column && c != '\n'
-    });
-    start + before.map(char::len_utf8).sum::<usize>()
+    let line = lines.next().unwrap_or_default().trim_end_matches('\n');
+    start + bytes_of_utf16_units(line, column)
 }
 
 impl PaneRange {

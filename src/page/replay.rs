@@ -57,7 +57,6 @@ impl Replay {
             ..limits
         };
         let mut session = job::session(host.clone(), options)?;
-        host.script.set(session.sources().next_id());
         let unit = job.compile(&mut session, UnitKind::ReplEntry).ok()?;
         Some(Replay {
             host,

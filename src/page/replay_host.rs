@@ -3,11 +3,12 @@
 use super::frontend::run_entry;
 use super::host::PageHost;
 use super::outline::MAX_WORK_RATIO;
+use super::position::has_script_byte;
 use super::transcript::Update;
 use crate::draw::{self, Screen};
 use crate::eval::{self, Host, Probe, Progress};
 use crate::report::diagnostic::{Diagnostics, Fallible};
-use crate::report::source::{FileId, Sources, Span};
+use crate::report::source::{Sources, Span};
 use crate::session::Session;
 use crate::session::journal::Journal;
 use crate::timeline::{MomentContext, MomentId, Observer, Versions};
@@ -27,14 +28,14 @@ pub(crate) enum Cut {
 
 impl Cut {
     /// The first moment at which the cut may apply. That is the current one only if it does.
-    fn earliest(self, probe: &Probe, script: FileId) -> MomentId {
+    fn earliest(self, probe: &Probe) -> MomentId {
         match self {
             Cut::At(moment) => moment.max(probe.moment),
             Cut::After(work, offset) if probe.work() >= work => {
                 let statement = probe.debug_info().statement(probe.address(probe.depth()));
                 let is_there = offset.is_none_or(|start| {
-                    let byte = Span::new(script, start as usize..start as usize);
-                    statement.is_some_and(|statement| statement.contains(byte))
+                    let contains = |it| has_script_byte(it, start as usize, probe.sources());
+                    statement.is_some_and(contains)
                 });
                 let is_overdue = probe.work() / MAX_WORK_RATIO > work;
                 probe.moment + u64::from(!is_there && !is_overdue)
@@ -78,7 +79,6 @@ impl Part {
 
 pub(super) struct ReplayHost {
     pub page: PageHost,
-    pub script: Cell<FileId>,
     /// `None` once it has finished.
     observer: RefCell<Option<Rc<RefCell<dyn Observer>>>>,
     part: Cell<Part>,
@@ -91,7 +91,6 @@ impl ReplayHost {
     pub fn new(page: PageHost) -> ReplayHost {
         ReplayHost {
             page,
-            script: Cell::default(),
             observer: RefCell::default(),
             part: Part::entry(false).into(),
             extent: Extent::Unknown.into(),
@@ -182,7 +181,7 @@ impl Host for ReplayHost {
         }
         let (moment, is_final) = (probe.moment, probe.action.is_final());
         self.moment.set(moment);
-        let cut = part.cut.earliest(probe, self.script.get());
+        let cut = part.cut.earliest(probe);
         let ends_part = is_final || cut == moment;
         let context = MomentContext {
             lines_printed: self.lines_printed.get(),

@@ -67,13 +67,12 @@ impl Recording {
         is_recorded.then(|| self.timeline.moment_to_draw(moment))
     }
 
-    /// Calls `callback` with the scene of a moment.
+    /// Calls `callback` with the scene of a [drawn](Recording::drawn_moment) moment.
     fn with_scene_keeping_ids<T>(
         &mut self,
         moment: MomentId,
         callback: impl FnOnce(&Scene, &CachedLayout) -> Option<T>,
     ) -> Option<T> {
-        let moment = self.drawn_moment(moment)?;
         let stage = self.timeline.stage(moment);
         let (first, cached) = (stage.first, self.cached_layout.take());
         let cached = cached.filter(|cached| cached.stage == first);
@@ -102,10 +101,9 @@ impl Recording {
         moment: MomentId,
         callback: impl FnOnce(&Scene, &CachedLayout) -> Option<T>,
     ) -> Option<T> {
-        let drawn = self.drawn_moment(moment)?;
-        let explored = self.timeline.stage(drawn).map().topology().explored();
+        let explored = self.timeline.stage(moment).map().topology().explored();
         let result = self.with_scene_keeping_ids(moment, callback);
-        let map = self.timeline.stage(drawn).map();
+        let map = self.timeline.stage(moment).map();
         map.topology_mut().truncate_explored(explored);
         result
     }
@@ -116,7 +114,8 @@ impl Recording {
         pointer: Pointer,
         callback: impl FnOnce(&Scene, CellId, Vec<Vec2>) -> Option<T>,
     ) -> Option<T> {
-        self.with_scene(pointer.moment, |scene, CachedLayout { layout, .. }| {
+        let drawn = self.drawn_moment(pointer.moment)?;
+        self.with_scene(drawn, |scene, CachedLayout { layout, .. }| {
             let (cell, outline) = layout.cell_at(scene, pointer.bearing, pointer.spot)?;
             callback(scene, cell, outline)
         })
@@ -124,13 +123,11 @@ impl Recording {
 
     /// The open cell under `pointer`, if it is in the current world. Its id is not freed.
     pub fn target_cell(&mut self, pointer: Pointer) -> Option<CellId> {
-        let selected = &self
-            .timeline
-            .stage(self.drawn_moment(pointer.moment)?)
-            .selected;
+        let drawn = self.drawn_moment(pointer.moment)?;
+        let selected = &self.timeline.stage(drawn).selected;
         let is_current = (self.session.evaluator).probe(|probe| probe.is_selected(selected));
         is_current.then_some(())?;
-        self.with_scene_keeping_ids(pointer.moment, |scene, CachedLayout { layout, .. }| {
+        self.with_scene_keeping_ids(drawn, |scene, CachedLayout { layout, .. }| {
             let (cell, _) = layout.cell_at(scene, pointer.bearing, pointer.spot)?;
             Some(cell).filter(|&cell| !scene.map.is_wall(cell))
         })
@@ -162,7 +159,8 @@ impl Recording {
     }
 
     pub fn svg(&mut self, moment: MomentId) -> Option<String> {
-        self.with_scene(moment, |scene, _| draw::svg(scene, 4 * MAX_MEMORY))
+        let drawn = self.drawn_moment(moment)?;
+        self.with_scene(drawn, |scene, _| draw::svg(scene, 4 * MAX_MEMORY))
     }
 
     pub fn point(&mut self, pointer: Pointer) -> Option<PointedCell> {

@@ -81,3 +81,13 @@ pub(crate) fn describe_bytes(bytes: usize) -> String {
 pub(crate) fn graphemes(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
     unicode_segmentation::UnicodeSegmentation::graphemes(text, true)
 }
+
+/// The byte length of the first `units` UTF-16 units of `line`, or of the whole line.
+pub(crate) fn bytes_of_utf16_units(line: &str, units: usize) -> usize {
+    let mut counted = 0;
+    let beyond = line.char_indices().find(|(_, c)| {
+        counted += c.len_utf16();
+        counted > units
+    });
+    beyond.map_or(line.len(), |(offset, _)| offset)
+}

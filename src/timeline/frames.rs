@@ -178,12 +178,8 @@ impl Timeline {
         let globals = self.frame(moment, 0)?.globals(info);
         let variables = globals.chain(frames.flat_map(|frame| frame.locals(info)));
         let values: Vec<Value> = variables.map(|(_, value)| value).collect();
-        let (epoch, mut slots) = (self.stage(moment).selected.epoch(), Vec::new());
-        value::visit_reachable(&values, |value| match value {
-            Value::Walker(walker) if walker.epoch == epoch => slots.push(*walker.slot),
-            _ => {}
-        });
-        Some(slots)
+        let epoch = self.stage(moment).selected.epoch();
+        Some(value::walker_slots(&values, epoch))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Counts the bytes that strings, lists and tables use, so that the VM can enforce the memory
 //! limit.
 
-use super::{List, Value};
+use super::{Epoch, List, Value};
 use rustc_hash::FxHashSet;
 use std::cell::Cell;
 
@@ -108,4 +108,14 @@ pub(crate) fn contains_cells<'v>(
         }
     }
     Some(false)
+}
+
+/// The slots of the walkers of this `epoch` that `values` refer to, in no order and maybe repeated.
+pub(crate) fn walker_slots(values: &[Value], epoch: Epoch) -> Vec<usize> {
+    let mut slots = Vec::new();
+    visit_reachable(values, |value| match value {
+        Value::Walker(walker) if walker.epoch == epoch => slots.push(*walker.slot),
+        _ => {}
+    });
+    slots
 }

@@ -23,7 +23,9 @@ mod type_set;
 pub(crate) use context::{BYTES_PER_WORK_UNIT, Environment, OpContext};
 pub(crate) use equality::StrictEquality;
 pub(crate) use list::List;
-pub(crate) use memory::{MAX_VALUE_BYTES, allocated_bytes, contains_cells, visit_reachable};
+pub(crate) use memory::{
+    MAX_VALUE_BYTES, allocated_bytes, contains_cells, visit_reachable, walker_slots,
+};
 pub(crate) use patch::Patch;
 pub(crate) use string::Str;
 pub(crate) use table::Table;

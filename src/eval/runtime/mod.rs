@@ -379,10 +379,7 @@ impl Runtime {
         let walkers = &self.state.walkers;
         let mut slots: Vec<usize> = walkers.suspended().collect();
         if walkers.has_others() {
-            value::visit_reachable(values, |value| match value {
-                Value::Walker(it) if it.epoch == self.state.epoch => slots.push(*it.slot),
-                _ => {}
-            });
+            slots.extend(value::walker_slots(values, self.state.epoch));
         }
         slots.retain(|&slot| slot != walkers.current_slot());
         slots.sort_unstable();
