@@ -23,9 +23,9 @@ impl App<'_> {
         error: &Problem,
         run: impl FnOnce(&mut Session) -> Fallible<T>,
     ) -> (Fallible<T>, Option<Problem>) {
-        self.earlier_svg = self.requested_svg();
-        self.console
-            .reset_print_count(self.console.reset_print_count(0));
+        self.earlier_svg = self.arguments.svg.is_some().then(|| self.requested_svg());
+        let printed = self.console.reset_print_count(0);
+        self.console.reset_print_count(printed);
         let options = *self.session.evaluator.options();
         self.session.evaluator.set_picture(false);
         self.session.evaluator.set_trace(false);

@@ -44,16 +44,14 @@ impl App<'_> {
         Ok(writable.map_err(|error| problem::write_error(&path.to_string_lossy(), &error))?)
     }
 
-    /// The document that `--svg` asks for, if any.
-    pub(super) fn requested_svg(&mut self) -> Option<Fallible<String>> {
-        self.arguments.svg.is_some().then(|| {
-            let Some(mut animation) = self.take_animation()? else {
-                return self.still_svg();
-            };
-            let evaluator = &self.session.evaluator;
-            draw::animated_svg(&evaluator.scene(), &mut animation, evaluator.free_memory())
-                .ok_or_else(|| self.picture_too_large())
-        })
+    /// The document that `--svg` asks for.
+    pub(super) fn requested_svg(&mut self) -> Fallible<String> {
+        let Some(mut animation) = self.take_animation()? else {
+            return self.still_svg();
+        };
+        let evaluator = &self.session.evaluator;
+        draw::animated_svg(&evaluator.scene(), &mut animation, evaluator.free_memory())
+            .ok_or_else(|| self.picture_too_large())
     }
 
     pub(super) fn still_svg(&self) -> Fallible<String> {
@@ -63,12 +61,15 @@ impl App<'_> {
     }
 
     pub(super) fn write_requested_svg(&mut self) -> Fallible {
+        let Some(path) = &self.arguments.svg else {
+            return Ok(());
+        };
         self.console.flush()?;
-        let document = self.earlier_svg.take().or_else(|| self.requested_svg());
-        match (&self.arguments.svg, document) {
-            (Some(path), Some(document)) => self.write_svg(path, &document?),
-            _ => Ok(()),
-        }
+        let document = self
+            .earlier_svg
+            .take()
+            .unwrap_or_else(|| self.requested_svg());
+        self.write_svg(path, &document?)
     }
 
     pub(super) fn write_svg(&self, path: &Path, document: &str) -> Fallible {

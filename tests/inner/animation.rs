@@ -2,15 +2,13 @@
 
 use super::support::comparer::world;
 use super::support::random::{Random, for_all};
+use super::support::run::Run;
 use super::support::scripts::route;
-use crate::check::UnitKind;
 use crate::draw::{self, Frames, MAX_PLAY_SECONDS, Screen};
-use crate::eval::{Host, Options, Probe};
-use crate::report::diagnostic::Fallible;
-use crate::report::source::{Source, Sources};
+use crate::eval::Options;
 use crate::session::Session;
 use crate::timeline::{Animation, AnimationRecorder};
-use crate::walker::{MapState, Scene};
+use crate::walker::MapState;
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -25,61 +23,35 @@ fn changed_cells(map: &MapState) -> Cells {
         .collect()
 }
 
-struct Watcher {
-    recorder: RefCell<AnimationRecorder>,
-    /// The cells after each action, if they are wanted.
-    seen: Option<RefCell<Vec<Cells>>>,
-}
-
-impl Host for Watcher {
-    fn print(&self, _: &str) -> Fallible {
-        Ok(())
-    }
-
-    fn input(&self, _: &mut Sources) -> Fallible<(String, String)> {
-        Ok(Default::default())
-    }
-
-    fn show(&self, _: &Scene) -> Fallible {
-        Ok(())
-    }
-
-    fn trace(&self, probe: &mut Probe) -> Fallible {
-        self.recorder.borrow_mut().record(probe);
-        if let Some(seen) = &self.seen {
-            seen.borrow_mut().push(changed_cells(probe.world().1));
-        }
-        Ok(())
-    }
-}
-
 /// Returns `None` if the script does not compile, or the animation needs more than `max_bytes`.
 fn animate(
     script: &str,
     max_bytes: usize,
     watches: bool,
 ) -> Option<(Session, Animation, Vec<Cells>)> {
-    let host = Rc::new(Watcher {
-        recorder: AnimationRecorder::new(Some(max_bytes)).into(),
-        seen: watches.then(RefCell::default),
-    });
     let options = Options {
         picture: true,
         trace: true,
         max_work: watches.then_some(4000),
         ..Options::default()
     };
-    let mut session = Session::new(host.clone(), options, None).unwrap();
-    let file = session.add_source(Source::new("script", Rc::new(script.to_owned())));
-    let unit = session.compile(file, UnitKind::Script).ok()?;
-    _ = session.run(&unit);
-    let animation = host
-        .recorder
+    let (mut run, seen) = (Run::new(options, ""), Rc::new(RefCell::new(Vec::new())));
+    let recorder = run.recorder.clone();
+    recorder
+        .animation
+        .replace(AnimationRecorder::new(Some(max_bytes)));
+    if watches {
+        let seen = seen.clone();
+        let watch = move |map: &MapState| seen.borrow_mut().push(changed_cells(map));
+        recorder.on_action.replace(Some(Box::new(watch)));
+    }
+    _ = run.script(script);
+    run.has_compiled.then_some(())?;
+    let animation = recorder
+        .animation
         .borrow_mut()
-        .finish(&mut session.evaluator)
-        .ok()?;
-    let seen = host.seen.as_ref().map(RefCell::take);
-    Some((session, animation, seen.unwrap_or_default()))
+        .finish(&mut run.session.evaluator);
+    Some((run.session, animation.ok()?, seen.take()))
 }
 
 fn statement(random: &mut Random) -> String {

@@ -162,7 +162,7 @@ impl<'p> Still<'p> {
             if layer.is_fixed() {
                 body += text;
             } else {
-                body += &styles.timed(Timing::Finished, text);
+                body += &styles.timed(Timing::From(chosen.len() - 1), text);
                 body += &styles.timed(Timing::Playing, &played.remove(layer).unwrap_or_default());
             }
         }

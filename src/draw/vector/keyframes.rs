@@ -13,8 +13,6 @@ use std::fmt::{Display, Write};
 pub(super) enum Timing {
     /// Until the last frame is complete.
     Playing,
-    /// From then on.
-    Finished,
     From(usize),
     Until(usize),
     /// Its lines grow during this frame. They need a `pathLength` of 1.
@@ -77,7 +75,6 @@ impl Stylesheet {
         let prefix = &self.prefix;
         match timing {
             Timing::Playing => format!("{prefix}play"),
-            Timing::Finished => format!("{prefix}end"),
             Timing::From(frame) => format!("{prefix}f{frame}"),
             Timing::Until(frame) => format!("{prefix}u{frame}"),
             Timing::Growing(frame) => format!("{prefix}g{frame}"),
@@ -169,7 +166,6 @@ impl Stylesheet {
                     "0%{{visibility:visible;opacity:1}}{}%{{visibility:hidden;opacity:0}}",
                     at(last)
                 ),
-                Timing::Finished => write!(text, "0%{{opacity:0}}{}%{{opacity:1}}", at(last)),
                 Timing::From(frame) => write!(text, "0%{{opacity:0}}{}%{{opacity:1}}", at(frame)),
                 Timing::Until(frame) => write!(text, "{}%,100%{{opacity:0}}", at(frame)),
                 Timing::Growing(frame) => write!(

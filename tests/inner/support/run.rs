@@ -8,14 +8,18 @@ use crate::report::render;
 use crate::report::source::{FileId, Source, Sources, normalise};
 use crate::session::{Ending, Session};
 use crate::timeline::AnimationRecorder;
-use crate::walker::Scene;
+use crate::walker::{MapState, Scene};
 use std::cell::RefCell;
 use std::rc::Rc;
+
+/// Is shown the map after each action of a traced run.
+type MapWatcher = Box<dyn Fn(&MapState)>;
 
 pub struct Recorder {
     input: String,
     pub printed: RefCell<String>,
     pub animation: RefCell<AnimationRecorder>,
+    pub on_action: RefCell<Option<MapWatcher>>,
 }
 
 impl Host for Recorder {
@@ -30,6 +34,9 @@ impl Host for Recorder {
 
     fn trace(&self, probe: &mut Probe) -> Result<(), Problem> {
         self.animation.borrow_mut().record(probe);
+        if let Some(watch) = &*self.on_action.borrow() {
+            watch(probe.world().1);
+        }
         Ok(())
     }
 
@@ -57,6 +64,7 @@ impl Run {
             input: input.into(),
             printed: RefCell::default(),
             animation: AnimationRecorder::new(options.max_memory).into(),
+            on_action: RefCell::default(),
         });
         Run {
             session: Session::new(recorder.clone(), options, None).unwrap(),
