@@ -138,11 +138,14 @@ impl App<'_> {
         let mut presented = None;
         if let (true, Some(before), Err(error)) = (self.may_blame_picture(&ran), before, &ran) {
             let shown = self.present_walk();
-            let (again, blame) = self.repeat_without_picture(error, |session| {
+            let (again, picture_error) = self.repeat_without_picture(error, |session| {
                 session.evaluator.restore(before);
                 session.run(&unit)
             });
-            (ran, presented) = (again, Some(blame.map_or(shown, |it| Err(it.into()))));
+            (ran, presented) = (
+                again,
+                Some(picture_error.map_or(shown, |it| Err(it.into()))),
+            );
         }
         let ran = match ran {
             Ok(Ending::AwaitsRoutes) => return self.answer_standard_input(),

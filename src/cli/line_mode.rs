@@ -69,10 +69,10 @@ impl App<'_> {
             evaluator.answer_route(route, line.stream, line.number)
         };
         self.console.reset_print_count(0);
-        let (mut answered, mut blame) = (follow(&mut self.session), None);
+        let (mut answered, mut picture_error) = (follow(&mut self.session), None);
         match &answered {
             Err(error) if self.may_blame_picture(&answered) => {
-                (answered, blame) = self.repeat_without_picture(error, follow);
+                (answered, picture_error) = self.repeat_without_picture(error, follow);
             }
             Err(_) => {}
             Ok(_) => self.earlier_svg = None,
@@ -85,7 +85,7 @@ impl App<'_> {
             let scene = self.session.evaluator.current_walk_scene();
             json::walk(&scene, Some(route), Some(&answer))
         })?;
-        match blame {
+        match picture_error {
             Some(problem) if self.arguments.draws_in_terminal() => {
                 *errors += 1;
                 self.console

@@ -136,9 +136,9 @@ impl<'s> SceneIndex<'s> {
         self.walk.path.segments.is_empty() && self.others.is_empty() && self.reached_shown == 0
     }
 
-    /// Whether the current walker only stands by on a finite map while other things happen. It must
-    /// never have moved, and nobody chose its cell, or that has since become a wall.
-    pub fn is_bystander(&self) -> bool {
+    /// Whether a document leaves out the current walker. That needs a finite map on which something
+    /// else happens, and a walker that never moved from a cell which nobody chose or is now a wall.
+    pub fn hides_idle_walker(&self) -> bool {
         let (walk, map) = (self.walk, self.map);
         let has_changes = || self.search.is_none() && map.changed().next().is_some();
         (self.is_start_implied || map.is_wall(walk.pose.cell))

@@ -93,7 +93,7 @@ impl AnimationRecorder {
         recording.pending.slots.extend(&slots);
         recording.record_frame(probe);
         recording.stage.keep_walkers(&slots);
-        recording.forget_the_past();
+        recording.drop_replaced_walks();
         let (selection, times) = recording.sections.schedule(&recording.frames);
         recording.apply(selection);
         recording.stage.stand_at_start(probe.slot());
@@ -215,7 +215,7 @@ impl Recording {
     }
 
     fn thin(&mut self, target_bytes: usize) {
-        self.forget_the_past();
+        self.drop_replaced_walks();
         self.apply(self.sections.thin(&self.frames, self.quota));
         while self.stage.moment_bytes() > target_bytes && self.quota > MIN_QUOTA {
             self.quota /= 2;
@@ -226,7 +226,7 @@ impl Recording {
 
     /// Drops the walks and searches that have been replaced. The frames that showed nothing else lose
     /// their events.
-    fn forget_the_past(&mut self) {
+    fn drop_replaced_walks(&mut self) {
         self.stage.forget_earlier_walks();
         let mut is_used = vec![false; self.frames.len()];
         (self.stage.used_moments()).for_each(|frame| is_used[frame] = true);

@@ -46,7 +46,7 @@ pub(crate) fn animated_svg(
                 .saturating_sub(still.bytes(|_| true));
             let coarser = still.coarser_detail();
             let fewest = match coarser {
-                Some(_) => MIN_SMOOTH_FRAMES[usize::from(!still.illustration.is_legible())],
+                Some(_) => MIN_SMOOTH_FRAMES[usize::from(!still.illustration.has_outlines())],
                 None => MIN_FRAMES,
             };
             // The frames add up to at least the layers that they replace.
@@ -117,7 +117,7 @@ impl<'p> Still<'p> {
     fn coarser_detail(&self) -> Option<f64> {
         let it = &self.illustration;
         let detail = match it.dot_grid {
-            _ if it.is_legible() => CELL / 9.0,
+            _ if it.has_outlines() => CELL / 9.0,
             Some(grid) => 1.5 * grid.pitch,
             None => CELL / 3.0,
         };

@@ -41,17 +41,17 @@ impl Illustration<'_> {
     fn graph_edges(&mut self) {
         let (view, layout, mut pen) = (self.view, self.layout, Pen::default());
         for side in self.extent.cells.iter().flat_map(|&cell| view.sides(cell)) {
-            let (centre, door) = (layout.centre(side.0), layout.side_midpoint(side));
+            let (centre, midpoint) = (layout.centre(side.0), layout.side_midpoint(side));
             let crossing = view.topology().cross(side.0, side.1);
             match crossing {
                 Crossing::Neighbour { cell, .. } if view.topology().is_one_way(side.0, side.1) => {
-                    pen.line([centre, door, layout.centre(cell)]);
-                    pen.chevron(door, layout.direction(side) * (0.18 * CELL));
+                    pen.line([centre, midpoint, layout.centre(cell)]);
+                    pen.chevron(midpoint, layout.direction(side) * (0.18 * CELL));
                 }
                 Crossing::Neighbour { cell, side, .. } => {
-                    pen.line([centre, door, layout.side_midpoint((cell, side))])
+                    pen.line([centre, midpoint, layout.side_midpoint((cell, side))])
                 }
-                Crossing::Wall | Crossing::Void => pen.line([centre, door]),
+                Crossing::Wall | Crossing::Void => pen.line([centre, midpoint]),
             }
         }
         let width = self.size(0.07, 1.0);

@@ -27,7 +27,7 @@ impl DotGrid {
         let (view, detail) = (subject.view, subject.detail);
         let is_tiny = CELL / detail < MIN_TILE_PIXELS && view.topology().tiling().is_some();
         let (pitch, reach) = match subject.style {
-            Style::Squares if !subject.is_legible() => (CELL * (detail / CELL).ceil(), 0.0),
+            Style::Squares if !subject.has_outlines() => (CELL * (detail / CELL).ceil(), 0.0),
             Style::Outlines if is_tiny => (detail.max(CELL / 2.0).ceil(), 0.3 * CELL),
             _ => return None,
         };

@@ -54,13 +54,13 @@ impl Illustration<'_> {
         }
     }
 
-    /// Whether the cells of a walk are tinted. That is only an accent where nothing else fills cells,
-    /// but it replaces a tangled path, which would hide its marks.
-    pub(super) fn is_tinted(&self, walk: &Walk) -> bool {
+    /// Whether the cells that a walk visits are filled. That is only an accent where nothing else
+    /// fills cells, but it replaces a tangled path, which would hide its marks.
+    pub(super) fn fills_visited_cells(&self, walk: &Walk) -> bool {
         match walk.path.is_tangled() {
             _ if self.is_crowded() => true,
             true => self.has_marks,
-            false => self.is_legible() && !self.has_marks && self.view.search.is_none(),
+            false => self.has_outlines() && !self.has_marks && self.view.search.is_none(),
         }
     }
 
@@ -82,7 +82,9 @@ impl Illustration<'_> {
 
     /// Draws the fills of all cells but the fixed walls, which go on top.
     pub(super) fn fills(&mut self) {
-        let walks = self.drawn_walks().filter(|(_, walk)| self.is_tinted(walk));
+        let walks = self
+            .drawn_walks()
+            .filter(|(_, walk)| self.fills_visited_cells(walk));
         let visited: FxHashSet<_> = walks
             .flat_map(|(_, walk)| walk.path.segments.iter())
             .flat_map(|segment| [segment.from.0, segment.to.0])
@@ -156,10 +158,10 @@ impl Illustration<'_> {
         let (outline, width) = match self.style {
             Style::Graph => (self.palette.wall, 0.035),
             _ if self.layout.disc_radius().is_some() => (self.palette.rim, 0.022),
-            _ if self.is_legible() && kind == FillKind::Wall => {
+            _ if self.has_outlines() && kind == FillKind::Wall => {
                 (self.palette.faint_ink_on_wall, 0.015)
             }
-            _ if self.is_legible() || kind == FillKind::Floor => (self.palette.grid, 0.02),
+            _ if self.has_outlines() || kind == FillKind::Floor => (self.palette.grid, 0.02),
             _ => (colour, 0.02),
         };
         let width = self.size(width, 0.3);

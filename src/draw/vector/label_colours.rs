@@ -13,9 +13,8 @@ const USUAL_LABELS: [&[&str]; 2] = [FLOOR_LABELS, &["#"]];
 pub(super) struct LabelColours {
     palette: &'static Palette,
     plain_wall: Colour,
-    /// For each label of the original map, its place among the open or the solid ones. The plain
-    /// ones have none.
-    places: Vec<Place>,
+    /// For each label of the original map, its tint. Open and solid labels are numbered separately.
+    label_tints: Vec<LabelTint>,
     /// How many tints the open and the solid labels of the map use.
     used: [usize; 2],
     has_solid_labels: bool,
@@ -25,7 +24,7 @@ pub(super) struct LabelColours {
 }
 
 #[derive(Clone, Copy)]
-enum Place {
+enum LabelTint {
     NotOnMap,
     Plain,
     Tint(u32),
@@ -40,19 +39,19 @@ impl LabelColours {
                 |label| USUAL_LABELS[usize::from(is_solid)].contains(&labels.text(label));
             of_kind(is_solid).max_by_key(|&(label, usage)| (is_usual(label), usage.count))
         });
-        let (mut places, mut used) = (vec![Place::Plain], [0; 2]);
+        let (mut label_tints, mut used) = (vec![LabelTint::Plain], [0; 2]);
         for (label, _) in labels.all() {
             let kind = usize::from(labels.is_solid(label));
-            places.resize(label.index() + 1, Place::NotOnMap);
-            places[label.index()] = if plain[kind].is_some_and(|plain| plain.0 == label) {
-                Place::Plain
+            label_tints.resize(label.index() + 1, LabelTint::NotOnMap);
+            label_tints[label.index()] = if plain[kind].is_some_and(|plain| plain.0 == label) {
+                LabelTint::Plain
             } else {
                 used[kind] += 1;
-                Place::Tint(used[kind] as u32 - 1)
+                LabelTint::Tint(used[kind] as u32 - 1)
             };
         }
         let open_cells: u32 = of_kind(false).map(|(_, usage)| usage.count).sum();
-        let is_faint = subject.view.search.is_some() && !subject.is_roomy();
+        let is_faint = subject.view.search.is_some() && !subject.has_large_cells();
         LabelColours {
             palette,
             plain_wall: if is_faint {
@@ -60,10 +59,10 @@ impl LabelColours {
             } else {
                 palette.wall
             },
-            places,
+            label_tints,
             used,
             has_solid_labels: plain[1].is_some(),
-            tints_open_cells: !subject.is_roomy(),
+            tints_open_cells: !subject.has_large_cells(),
             is_mostly_plain: plain[0].is_none_or(|(_, usage)| 2 * usage.count >= open_cells),
         }
     }
@@ -71,10 +70,14 @@ impl LabelColours {
     /// The index of a label's tint, or `None` if it is plain. A label that only a script has
     /// assigned gets one of the spare tints by its text, so that it keeps it throughout a run.
     fn tint_index(&self, map: &MapState, label: Label, tints: usize) -> Option<usize> {
-        match self.places.get(label.index()).unwrap_or(&Place::NotOnMap) {
-            Place::Plain => None,
-            Place::Tint(place) => Some(*place as usize % tints),
-            Place::NotOnMap => {
+        match self
+            .label_tints
+            .get(label.index())
+            .unwrap_or(&LabelTint::NotOnMap)
+        {
+            LabelTint::Plain => None,
+            LabelTint::Tint(place) => Some(*place as usize % tints),
+            LabelTint::NotOnMap => {
                 let (text, kind) = (map.labels().text(label), map.labels().is_solid(label));
                 let used = self.used[usize::from(kind)] % tints;
                 let code: usize = text.chars().map(|c| c as usize).sum();

@@ -2,7 +2,7 @@
 
 use super::figures::Colour;
 use super::label_colours::FLOOR_LABELS;
-use super::{Illustration, MIN_OUTLINE_PIXELS, MIN_ROOMY_PIXELS, Medium, Style};
+use super::{Illustration, MIN_LARGE_CELL_PIXELS, MIN_OUTLINE_PIXELS, Medium, Style};
 use crate::draw::layout::{CELL, Vec2};
 use crate::report::source::printable_line;
 use crate::walker::MapState;
@@ -16,7 +16,7 @@ const MAX_LANDMARKS: usize = 12;
 
 /// All that is written on one cell.
 #[derive(Clone, PartialEq)]
-pub(super) struct Inscription {
+pub(super) struct CellText {
     label: String,
     /// 0 if there is no room for it.
     mark: i64,
@@ -34,14 +34,14 @@ impl Illustration<'_> {
     }
 
     /// Returns `None` if there is nothing to write, or no room.
-    pub(super) fn inscription(&self, map: &MapState, cell: CellId) -> Option<Inscription> {
+    pub(super) fn cell_text(&self, map: &MapState, cell: CellId) -> Option<CellText> {
         let pixels = self.scale(cell) * CELL / self.detail;
         let min = match self.medium {
             Medium::Document => MIN_OUTLINE_PIXELS,
             Medium::Window => MIN_LABEL_PIXELS,
         };
         (pixels >= min).then_some(())?;
-        let mark = if pixels >= MIN_ROOMY_PIXELS {
+        let mark = if pixels >= MIN_LARGE_CELL_PIXELS {
             map.mark(cell)
         } else {
             0
@@ -49,35 +49,35 @@ impl Illustration<'_> {
         let label = printable_line(&map.label(cell));
         let is_plain_wall = label == "#" && self.label_colours.wall_tint(map, cell).is_none();
         // On a path, even a wall's label has a pale disc behind it.
-        let is_backed = self.is_roomy() && self.lanes.is_occupied(cell) && !is_blank(&label);
+        let has_disc = self.has_large_cells() && self.lanes.is_occupied(cell) && !is_blank(&label);
         let ink = match map.is_wall(cell) {
-            _ if is_backed && self.view.map.is_wall(cell) => self.palette.ink,
+            _ if has_disc && self.view.map.is_wall(cell) => self.palette.ink,
             true if is_plain_wall && mark == 0 => self.palette.faint_ink_on_wall,
             true => self.palette.ink_on_wall,
             false if label == "." && mark == 0 => self.palette.rim,
             false => self.palette.ink,
         };
-        (mark != 0 || !label.is_empty()).then_some(Inscription { label, mark, ink })
+        (mark != 0 || !label.is_empty()).then_some(CellText { label, mark, ink })
     }
 
     /// Writes on the cells that change in an animation, or on the others.
     pub(super) fn labels(&mut self, are_changing: bool) {
-        if !self.is_legible() {
+        if !self.has_outlines() {
             return;
         }
         let cells =
             (self.extent.cells.iter()).filter(|it| self.changing.contains(it) == are_changing);
-        let written = cells.filter_map(|&it| Some((it, self.inscription(self.view.map, it)?)));
-        self.inscribe(written.collect());
+        let written = cells.filter_map(|&it| Some((it, self.cell_text(self.view.map, it)?)));
+        self.write_cell_texts(written.collect());
         if self.style == Style::Graph && !are_changing {
             self.side_numbers();
         }
     }
 
     /// A mark is in the middle of its cell, unless a label, a path or a walker is there.
-    pub(super) fn inscribe(&mut self, inscriptions: Vec<(CellId, Inscription)>) {
+    pub(super) fn write_cell_texts(&mut self, cell_texts: Vec<(CellId, CellText)>) {
         let mut texts = BTreeMap::<_, Vec<_>>::new();
-        for (cell, Inscription { label, mark, ink }) in inscriptions {
+        for (cell, CellText { label, mark, ink }) in cell_texts {
             let (centre, scale) = (self.layout.centre(cell), self.scale(cell));
             let is_centred = mark != 0 && is_blank(&label) && !self.lanes.is_occupied(cell);
             if mark != 0 {

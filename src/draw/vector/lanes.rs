@@ -46,7 +46,7 @@ fn undirected(PathSegment { from, to, kind }: PathSegment) -> ((SideOf, SideOf),
 impl Lanes {
     pub fn new(subject: &Subject) -> Lanes {
         let mut all = Lanes::default();
-        if !subject.is_legible() || subject.is_crowded() {
+        if !subject.has_outlines() || subject.is_crowded() {
             return all;
         }
         let mut passes = FxHashMap::<_, [Vec<_>; 2]>::default();
@@ -71,7 +71,7 @@ impl Lanes {
             }
         }
         let is_labelled = |cell: &CellId| !super::labels::is_blank(&subject.view.map.label(*cell));
-        let spacing = match subject.is_roomy() && all.visits.keys().any(is_labelled) {
+        let spacing = match subject.has_large_cells() && all.visits.keys().any(is_labelled) {
             true => SPACING_AROUND_LABEL,
             false => SPACING,
         };

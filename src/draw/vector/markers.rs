@@ -34,7 +34,7 @@ impl Illustration<'_> {
         self.is_visible(cell).then(|| Placement {
             centre,
             facing: self.layout.direction((cell, side)),
-            scale: if self.is_legible() {
+            scale: if self.has_outlines() {
                 self.scale(cell)
             } else {
                 1.0
@@ -43,7 +43,7 @@ impl Illustration<'_> {
     }
 
     fn marker_radius(&self) -> f64 {
-        self.size(0.25, if self.is_roomy() { 8.5 } else { 9.0 })
+        self.size(0.25, if self.has_large_cells() { 8.5 } else { 9.0 })
     }
 
     /// A ring at a junction is hollow, so that it hides no turn.

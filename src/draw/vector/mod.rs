@@ -34,7 +34,7 @@ use label_colours::LabelColours;
 use lanes::Lanes;
 use rustc_hash::FxHashSet;
 use std::cell::OnceCell;
-use subject::{MIN_OUTLINE_PIXELS, MIN_ROOMY_PIXELS, Medium, Style, Subject};
+use subject::{MIN_LARGE_CELL_PIXELS, MIN_OUTLINE_PIXELS, Medium, Style, Subject};
 
 /// The parts of a picture. An animation adds its frames to those that change.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,8 +46,8 @@ enum Layer {
     /// The pale lines that set the paths off from the cells.
     Casings,
     Paths,
-    /// The discs behind the labels on a path.
-    Backings,
+    /// The discs behind the labels on a path, and those that number its crossings of seams.
+    PathDiscs,
     Starts,
     Walkers,
     FixedLabels,
@@ -97,9 +97,9 @@ impl<'d> Illustration<'d> {
         use Layer::*;
         let (labels, walks) = (
             &[FixedLabels, ChangingLabels][..],
-            &[Casings, Paths, Backings, Starts, Walkers][..],
+            &[Casings, Paths, PathDiscs, Starts, Walkers][..],
         );
-        let top = match self.is_roomy() {
+        let top = match self.has_large_cells() {
             true => [walks, labels].concat(),
             false => [labels, walks, &[Landmarks]].concat(),
         };
@@ -117,7 +117,7 @@ impl<'d> Illustration<'d> {
                 Layer::Fills => self.fills(),
                 Layer::FixedWalls => self.draw_fixed_walls(),
                 Layer::Borders => self.borders(bordered),
-                Layer::Casings | Layer::Paths | Layer::Backings => self.draw_paths(layer, &paths),
+                Layer::Casings | Layer::Paths | Layer::PathDiscs => self.draw_paths(layer, &paths),
                 Layer::Starts => self.starts(),
                 Layer::Walkers => self.walkers(),
                 Layer::FixedLabels => self.labels(false),

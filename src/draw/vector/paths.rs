@@ -95,7 +95,7 @@ impl<'d> Illustration<'d> {
 
     pub(super) fn line_width(&self) -> f64 {
         let usual = (0.11 * CELL).clamp(3.0 * self.pixel, 4.4 * self.pixel);
-        let spacing = (self.lanes.narrowest).or(self.is_legible().then_some(CELL));
+        let spacing = (self.lanes.narrowest).or(self.has_outlines().then_some(CELL));
         spacing.map_or(usual, |spacing| usual.min(0.48 * spacing))
     }
 
@@ -111,7 +111,7 @@ impl<'d> Illustration<'d> {
         let mut strokes = Strokes::default();
         for index in segments.clone() {
             let segment = walk.path.segments[index];
-            if !self.is_legible() || is_tangled {
+            if !self.has_outlines() || is_tangled {
                 self.plain_segment(&mut strokes, segment, !is_tangled, progress);
             } else if self.is_drawn(&segment) && segment.kind == SegmentKind::Step {
                 self.step(&mut strokes, (number, walk), index, &segments);
@@ -150,7 +150,7 @@ impl<'d> Illustration<'d> {
 
     fn has_line(&self, walk: &Walk) -> bool {
         match walk.path.is_tangled() || self.is_crowded() {
-            true => !self.rasterises_tangles() && !self.is_tinted(walk),
+            true => !self.rasterises_tangles() && !self.fills_visited_cells(walk),
             false => true,
         }
     }
@@ -162,8 +162,8 @@ impl<'d> Illustration<'d> {
                 Layer::Paths => self.draw_strokes(layer, piece),
                 _ if piece.walk.path.is_tangled() => {}
                 Layer::Casings => self.draw_strokes(layer, piece),
-                _ if self.is_legible() => {
-                    self.backings((piece.number, piece.walk), piece.segments.clone())
+                _ if self.has_outlines() => {
+                    self.path_discs((piece.number, piece.walk), piece.segments.clone())
                 }
                 _ => {}
             }
@@ -429,14 +429,17 @@ impl<'d> Illustration<'d> {
     }
 
     /// Draws a disc behind each label on these segments, and the numbers of their crossings of seams.
-    fn backings(&mut self, (number, walk): (usize, &Walk), segments: Range<usize>) {
+    fn path_discs(&mut self, (number, walk): (usize, &Walk), segments: Range<usize>) {
         let (colour, paper) = (self.walk_colour(number, walk), self.palette.paper);
         let is_numbered = (2..=MAX_NUMBERED_CROSSINGS).contains(&self.lanes.crossings.len());
         let mut numbers = Vec::new();
         for index in segments {
             let segment = walk.path.segments[index];
             let (cell, scale) = (segment.to.0, self.scale(segment.to.0));
-            if self.is_roomy() && self.is_visible(cell) && !is_blank(&self.view.map.label(cell)) {
+            if self.has_large_cells()
+                && self.is_visible(cell)
+                && !is_blank(&self.view.map.label(cell))
+            {
                 let (centre, radius) = (self.layout.centre(cell), 0.66 * self.font_size() * scale);
                 let (radius, outline) = match self.lanes.is_junction(cell) {
                     true => (0.8 * radius, "none"),

@@ -3,7 +3,7 @@
 use super::figures::Figure;
 use super::fills::{Fill, FillKind};
 use super::keyframes::{Stylesheet, Timing, WalkerKey};
-use super::labels::Inscription;
+use super::labels::CellText;
 use super::markers::Placement;
 use super::palette::MarkerColours;
 use super::paths::PathProgress;
@@ -19,10 +19,10 @@ use std::ops::Range;
 
 /// In a shorter frame, nobody would see that a walker glides.
 const MIN_GLIDE_SECONDS: f64 = 0.07;
-const PATH_LAYERS: [Layer; 3] = [Layer::Casings, Layer::Paths, Layer::Backings];
+const PATH_LAYERS: [Layer; 3] = [Layer::Casings, Layer::Paths, Layer::PathDiscs];
 
 /// The first frame of something, and the one that replaces it, if any.
-type Lifetime = (usize, Option<usize>);
+type VisibleFrames = (usize, Option<usize>);
 
 /// One walk of the last scene, and how much of it has been drawn.
 struct Track<'d> {
@@ -47,9 +47,9 @@ pub(super) struct Playback<'i, 'd> {
     visited: FxHashSet<CellId>,
     reached: usize,
     /// What is written on the changing cells, and since which frame.
-    inscriptions: FxHashMap<CellId, (Inscription, usize)>,
-    /// The earlier inscriptions.
-    replaced: BTreeMap<Lifetime, Vec<(CellId, Inscription)>>,
+    cell_texts: FxHashMap<CellId, (CellText, usize)>,
+    /// The texts that have been replaced.
+    replaced: BTreeMap<VisibleFrames, Vec<(CellId, CellText)>>,
 }
 
 impl<'i, 'd> Playback<'i, 'd> {
@@ -72,7 +72,7 @@ impl<'i, 'd> Playback<'i, 'd> {
             fills: FxHashMap::default(),
             visited: FxHashSet::default(),
             reached: 0,
-            inscriptions: FxHashMap::default(),
+            cell_texts: FxHashMap::default(),
             replaced: BTreeMap::new(),
         }
     }
@@ -89,7 +89,7 @@ impl<'i, 'd> Playback<'i, 'd> {
         }
         changed.sort_unstable();
         changed.dedup();
-        self.update_inscriptions(frame, scene, &changed);
+        self.update_cell_texts(frame, scene, &changed);
 
         if self.illustration.is_crowded() {
             self.add_crowd(frame, walks);
@@ -100,7 +100,7 @@ impl<'i, 'd> Playback<'i, 'd> {
                 continue;
             };
             let added = self.advance(frame, track, now);
-            if self.illustration.is_tinted(track.walk) {
+            if self.illustration.fills_visited_cells(track.walk) {
                 let segments = track.walk.path.segments[added].iter();
                 let cells = segments.flat_map(|it| [it.from.0, it.to.0]);
                 changed.extend(cells.filter(|&cell| self.visited.insert(cell)));
@@ -174,17 +174,16 @@ impl<'i, 'd> Playback<'i, 'd> {
         self.flush(Layer::Fills, frame);
     }
 
-    fn update_inscriptions(&mut self, frame: usize, scene: &Scene, cells: &[CellId]) {
-        for &cell in cells.iter().filter(|_| self.illustration.is_legible()) {
-            let new = self.illustration.inscription(scene.map, cell);
-            if new.as_ref() == self.inscriptions.get(&cell).map(|(old, _)| old) {
+    fn update_cell_texts(&mut self, frame: usize, scene: &Scene, cells: &[CellId]) {
+        for &cell in cells.iter().filter(|_| self.illustration.has_outlines()) {
+            let new = self.illustration.cell_text(scene.map, cell);
+            if new.as_ref() == self.cell_texts.get(&cell).map(|(old, _)| old) {
                 continue;
             }
-            if let Some((old, since)) = self.inscriptions.remove(&cell) {
+            if let Some((old, since)) = self.cell_texts.remove(&cell) {
                 (self.replaced.entry((since, Some(frame))).or_default()).push((cell, old));
             }
-            self.inscriptions
-                .extend(new.map(|new| (cell, (new, frame))));
+            self.cell_texts.extend(new.map(|new| (cell, (new, frame))));
         }
     }
 
@@ -308,12 +307,12 @@ impl<'i, 'd> Playback<'i, 'd> {
                     &self.styles.moving(&keys, &marker);
             }
         }
-        for (cell, (inscription, since)) in std::mem::take(&mut self.inscriptions) {
-            (self.replaced.entry((since, None)).or_default()).push((cell, inscription));
+        for (cell, (cell_text, since)) in std::mem::take(&mut self.cell_texts) {
+            (self.replaced.entry((since, None)).or_default()).push((cell, cell_text));
         }
-        for ((since, until), mut inscriptions) in std::mem::take(&mut self.replaced) {
-            inscriptions.sort_unstable_by_key(|(cell, _)| *cell);
-            self.illustration.inscribe(inscriptions);
+        for ((since, until), mut cell_texts) in std::mem::take(&mut self.replaced) {
+            cell_texts.sort_unstable_by_key(|(cell, _)| *cell);
+            self.illustration.write_cell_texts(cell_texts);
             self.flush_between(Layer::ChangingLabels, since, until);
         }
         self.layers

@@ -169,7 +169,7 @@ impl Illustration<'_> {
             (map.marked().filter(is_open)).map(|cell| (cell, palette.mark(map.mark(cell))));
         let tangles = view.walks().filter(|it| it.path.is_tangled());
         let walked = tangles.flat_map(|walk| {
-            let colour = match self.is_tinted(walk) {
+            let colour = match self.fills_visited_cells(walk) {
                 true => Some(palette.visited),
                 false => self.rasterises_tangles().then(|| self.walk_colour(0, walk)),
             };

@@ -9,10 +9,10 @@ use crate::world::CellId;
 /// Cells of at least this many pixels are drawn individually.
 pub(super) const MIN_OUTLINE_PIXELS: f64 = 10.0;
 /// On cells of at least this many pixels, a label is easy to read and fits beside a path.
-pub(super) const MIN_ROOMY_PIXELS: f64 = 21.0;
+pub(super) const MIN_LARGE_CELL_PIXELS: f64 = 21.0;
 /// Markers on a large cell grow only up to this factor.
 const MAX_MARKER_SCALE: f64 = 1.5;
-/// In a document, more walkers than this are a crowd: they are dots, and their cells are tinted.
+/// In a document, more walkers than this are a crowd: they are dots, and their paths only fill cells.
 const MAX_SINGLE_WALKERS: usize = 100;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,12 +57,12 @@ pub(super) struct Subject<'d> {
 }
 
 impl<'d> Subject<'d> {
-    pub fn is_legible(&self) -> bool {
+    pub fn has_outlines(&self) -> bool {
         CELL / self.detail >= MIN_OUTLINE_PIXELS
     }
 
-    pub fn is_roomy(&self) -> bool {
-        CELL / self.detail >= MIN_ROOMY_PIXELS
+    pub fn has_large_cells(&self) -> bool {
+        CELL / self.detail >= MIN_LARGE_CELL_PIXELS
     }
 
     pub fn is_crowded(&self) -> bool {
@@ -94,7 +94,7 @@ impl<'d> Subject<'d> {
 
     /// The walks with their numbers, the current one last so that it is drawn on top.
     pub fn drawn_walks(&self) -> impl Iterator<Item = (usize, &'d Walk)> + use<'d> {
-        let is_hidden = self.medium == Medium::Document && self.view.is_bystander();
+        let is_hidden = self.medium == Medium::Document && self.view.hides_idle_walker();
         let own = Some((0, self.view.walk)).filter(|_| !is_hidden);
         (1..).zip(self.view.others.iter().copied()).chain(own)
     }

@@ -267,8 +267,8 @@ impl Evaluator {
         self.runtime.options.picture = is_on;
     }
 
-    /// Whether walks are recorded for a picture although no script has `show`.
-    pub fn records_only_for_host(&self) -> bool {
+    /// Whether walks are recorded for a picture that only the options ask for, and no `show`.
+    pub fn is_picture_optional(&self) -> bool {
         self.runtime.options.picture && !self.runtime.required_effects.contains(Effects::PICTURE)
     }
 

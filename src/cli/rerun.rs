@@ -12,7 +12,7 @@ impl App<'_> {
     /// Whether the picture may be the cause of this result. A trace cannot be continued.
     pub(super) fn may_blame_picture<T>(&self, result: &Fallible<T>) -> bool {
         result.as_ref().is_err_and(|error| error.is_limit())
-            && self.session.evaluator.records_only_for_host()
+            && self.session.evaluator.is_picture_optional()
             && !self.arguments.trace
     }
 
@@ -35,12 +35,12 @@ impl App<'_> {
         if result.as_ref().is_err_and(|error| error.is_limit()) {
             return (result, None);
         }
-        let blame = match error.code {
+        let picture_error = match error.code {
             "max-steps" => problem::slow_picture(None, with_separators(self.arguments.max_steps)),
             _ => self.picture_too_large(),
         };
-        self.earlier_svg = Some(Err(blame.clone()));
-        (result, Some(blame))
+        self.earlier_svg = Some(Err(picture_error.clone()));
+        (result, Some(picture_error))
     }
 
     pub(super) fn picture_too_large(&self) -> Problem {
