@@ -15,6 +15,10 @@ use crate::syntax::token_log::Expected;
 use crate::value::TypeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// These come first in their groups, in this order.
+const COMMON_WORDS: &str = "print let world for forward left right repeat if def explore map \
+    walls start edge key here steps ahead label mark open input len cost cells trail route";
+
 #[derive(Clone)]
 pub(crate) struct Completion {
     pub word: String,
@@ -32,6 +36,18 @@ impl Completion {
             detail: String::new(),
             help: "",
         }
+    }
+
+    /// A key that puts likely words first: the script's own names, then keywords, then built-ins.
+    pub fn sort_key(&self) -> String {
+        let group = match self.category {
+            Category::Variable | Category::Function => 0,
+            Category::Keyword => 1,
+            _ => 2,
+        };
+        let mut common = COMMON_WORDS.split_whitespace();
+        let place = common.position(|word| word == self.word).unwrap_or(99);
+        format!("{group} {place:02} {}", self.word)
     }
 
     fn of_topic(word: &str, category: Category, topic: Option<Topic>) -> Completion {

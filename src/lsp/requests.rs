@@ -104,6 +104,7 @@ fn completion_item(completion: Completion) -> Value {
     json!({
         "label": completion.word,
         "kind": kind as u8,
+        "sortText": completion.sort_key(),
         "detail": completion.detail,
         "documentation": { "kind": "markdown", "value": completion.help },
     })

@@ -88,6 +88,25 @@ fn completion_depends_on_the_context() {
 }
 
 #[test]
+fn completion_puts_likely_words_first() {
+    let mut client = Client::new();
+    for (before, typed, first) in [
+        ("", "wor", "world"),
+        ("", "fo", "for"),
+        ("", "pr", "print"),
+        ("print ", "st", "steps"),
+        ("let stride = 2\nprint ", "st", "stride"),
+        ("world w { ", "wa", "walls"),
+    ] {
+        let list = client.request_at_caret("completion", &format!("{before}{typed}‸"));
+        let keys = string_fields(&list, "sortText").into_iter();
+        let words = keys.zip(string_fields(&list, "label"));
+        let best = words.filter(|(_, word)| word.starts_with(typed)).min();
+        assert_eq!(best.unwrap().1, first);
+    }
+}
+
+#[test]
 fn signature_help_follows_the_caret() {
     let mut client = Client::new();
     for (script, label, argument) in [
