@@ -41,16 +41,23 @@ const output: Output = new Output(panes, (line) => engine.navigator.goToOutput(l
 const engine: PageEngine = new Engine(workers, {
   output,
   mapPosition: (place, from, to) => from[place.pane].mapStart(place, to[place.pane]),
+  chooseLine: (line) => panes.input.moveCursorTo(line),
   viewport: () => picture.viewport.request(),
 });
-const picture: Picture = new Picture(engine, panes, (opening) => run({ opening }));
+const repl = new Console(engine, panes);
+const picture: Picture = new Picture(engine, panes, repl, (opening) => run({ opening }));
 const workspace = new Workspace(
   ({ script, input }, autoplay) => {
     panes.script.open(script);
     panes.input.open(input);
+    engine.runner.reset();
     picture.reset();
-    engine.viewer.reset();
-    run({ opening: autoplay && !reducedMotion.matches ? "play" : "end" });
+    repl.restart();
+    output.clear();
+    run({
+      opening: autoplay && !reducedMotion.matches ? "play" : "end",
+      choosesLine: location.hash.startsWith("#example"),
+    });
   },
   () => ({ script: panes.script.revision.text(), input: panes.input.revision.text() }),
 );
@@ -59,6 +66,11 @@ let typing: ReturnType<typeof setTimeout> | undefined;
 function run(options?: RunOptions): void {
   clearTimeout(typing);
   engine.runner.run(panes.source(), options);
+}
+
+function restart(): void {
+  repl.restart();
+  run({ opening: "end" });
 }
 
 panes.script.onEdit = panes.input.onEdit = () => {
@@ -82,7 +94,7 @@ engine.subscribe(({ shown, stoppedAt, isPlaying, opening }, before) => {
   }
 });
 
-onClick("run", () => run({ opening: "end" }));
+onClick("run", restart);
 onClick("stop", () => {
   if (!engine.state.source) run();
   engine.runner.stop();
@@ -90,7 +102,7 @@ onClick("stop", () => {
 onClick("share", () => workspace.share());
 onClick("format", () => formatDocument(panes.script.view));
 addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
-  if (key === "Enter" && (ctrlKey || metaKey)) run({ opening: "end" });
+  if (key === "Enter" && (ctrlKey || metaKey)) restart();
 });
 acceptFiles(workers, {
   script: (script) => workspace.openNew({ script, input: panes.input.revision.text() }),
@@ -101,6 +113,5 @@ showCallStack(engine);
 showValues(engine);
 bindSplitters();
 new Player(engine);
-new Console(engine, panes);
 new Gallery(workspace, workers);
 void workspace.start();

@@ -15,13 +15,17 @@ end: RunEnd | null,
 /**
  * If this is set, the worker now has a recording of just the final picture.
  */
-preview: Summary | null, };
+preview: Summary | null,
+/**
+ * For a world file, the first line of the input whose walk has not ended.
+ */
+steerableLine: number | null, };
 
 export type ArrowKey = "ArrowUp" | "ArrowRight" | "ArrowDown" | "ArrowLeft";
 
 export type Brush = { label: string, isWall: boolean,
 /**
- * Whether the script names the label and exactly one cell has it, as with a start or a
+ * Whether the script names the label and at most one cell has it, as with a start or a
  * goal. Drawing then moves it.
  */
 isUnique: boolean, };
@@ -65,11 +69,23 @@ export type DiscPosition = { cell: number, centre: Vec2, turns: number, };
  */
 export type Ending = "finished" | "failed" | "stopped" | "tooLong";
 
-export type Entry = { text: string, frame: FrameId, };
+export type Entry = { text: string, frame: FrameId,
+/**
+ * Whether it continues the last entry of the run, and so takes its place.
+ */
+replacesLast: boolean, };
 
-export type EntryResult = { "kind": "unfinished" } | { "kind": "inThePast" } | { "kind": "done", summary: Summary, };
+export type EntryPair = { previous: string, next: string, };
+
+export type EntryResult = { "kind": "unfinished" } | { "kind": "inThePast" } | { "kind": "done", summary: Summary,
+/**
+ * Whether the last entry of the run would do the same after any other route.
+ */
+isIndependent: boolean, };
 
 export type Evaluation = { job: Job, outline: Outline, entry: Entry, };
+
+export type Extension = { "kind": "route", route: string, } | { "kind": "refused", reason: string, };
 
 export type Figure = { "shape": "path", class: string,
 /**
@@ -110,15 +126,17 @@ line: number,
  */
 entries: Array<string>, };
 
+export type Lead = { pointer: Pointer,
+/**
+ * Whether to write a console entry, rather than extend the line of the input.
+ */
+isForConsole: boolean, };
+
 export type MapView = {
 /**
  * Differs between two maps unless the same zoom suits both.
  */
-identity: string, version: string, picture: ViewportPicture,
-/**
- * Null unless the map is editable.
- */
-brushes: Array<Brush> | null,
+identity: string, version: string, picture: ViewportPicture, palette: Palette,
 /**
  * Describes the selected cell, if this world has it.
  */
@@ -153,6 +171,14 @@ scriptEnd: number, ending: Ending,
 endsEarly: boolean, };
 
 export type OutputItem = { "kind": "printed", text: string, origin: Origin, } | { "kind": "remark", text: string, } | { "kind": "report", isError: boolean, text: string, places: Array<PaneRange>, } | { "kind": "download", name: string, text: string, };
+
+export type Painting = { edits: Array<TextEdit>,
+/**
+ * The label that a unique one now covers. It comes back when that moves on.
+ */
+covered: string | null, };
+
+export type Palette = { "kind": "brushes", brushes: Array<Brush>, isBlank: boolean, } | { "kind": "refused", reason: string, };
 
 export type PaneName = "script" | "input";
 
@@ -230,15 +256,19 @@ animation: [AnimationRequest, string | null], view: [ViewRequest, MomentView | n
 /**
  * Describes a moment in terms that still apply after an edit.
  */
-anchor: [number, Anchor | null], paint: [Stroke, Array<TextEdit> | null],
+anchor: [number, Anchor | null], paint: [Stroke, Painting | null],
 /**
  * Extends a route by one command.
  */
-steer: [Steer, string | null],
+steer: [Steer, Extension | null],
 /**
  * Extends the recorded route to a cell.
  */
-lead: [Pointer, string | null], enter: [Entry, EntryResult | null], complete: [CompletionRequest, Completions | null],
+lead: [Lead, Extension | null], enter: [Entry, EntryResult | null],
+/**
+ * Whether the next entry starts with an `else` or a `{` that belongs to the previous one.
+ */
+continues: [EntryPair, boolean | null], complete: [CompletionRequest, Completions | null],
 /**
  * Passes one message to the language server, and returns those that it sends.
  */
@@ -282,7 +312,11 @@ choice: number, };
 /**
  * Part of a drag with a brush.
  */
-export type Stroke = { pointers: Array<Pointer>, brush: Brush, };
+export type Stroke = { pointers: Array<Pointer>, brush: Brush,
+/**
+ * From the reply to the previous stroke of the drag.
+ */
+covered: string | null, };
 
 export type Summary = { outline: Outline,
 /**
@@ -300,7 +334,11 @@ entries: Array<string>, world: string,
 /**
  * Null unless the script is a world file.
  */
-choices: Array<CommandChoice> | null, };
+choices: Array<CommandChoice> | null,
+/**
+ * Why the walk cannot be steered.
+ */
+steeringObstacle: string | null, };
 
 export type Survey = { job: Job, end: RunEnd | null,
 /**

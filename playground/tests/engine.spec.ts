@@ -57,6 +57,7 @@ function summary(moments: number, start = 0, end = moments, more: Partial<Summar
     entries: [],
     world: "plane",
     choices: null,
+    steeringObstacle: null,
     ...more,
   };
 }
@@ -90,6 +91,7 @@ class Page {
         end: (remark) => remark && this.output.push(remark),
       },
       mapPosition: ({ from }) => ({ ...from, line: from.line + 1 }),
+      chooseLine: () => undefined,
       viewport: () => ({
         viewport: {
           size: { x: 9, y: 9 },
@@ -129,13 +131,14 @@ class Page {
 
   async record(script: string, recorded: Summary): Promise<void> {
     this.engine.runner.run(source(script));
-    await this.reply("answer", { end: null, preview: null });
+    await this.reply("answer", { end: null, preview: null, steerableLine: null });
     await this.reply("survey", recorded);
     await this.reply("view", VIEW);
   }
 
   enter(text: string) {
-    return this.engine.entries.enter(text, { onStart: () => undefined, onOutput: () => undefined });
+    const listener = { onStart: () => undefined, onOutput: () => undefined };
+    return this.engine.scheduler.enqueue(() => this.engine.entries.enter(text, listener));
   }
 }
 
@@ -146,7 +149,7 @@ test("a run is answered, recorded and shown at its end", async () => {
   answer.onUpdate?.({ kind: "output", items: [{ kind: "remark", text: "hello" }] });
   expect([page.output, page.engine.state.activity?.kind]).toEqual([["hello"], "running"]);
   const end = { work: 7, offset: null, cut: null };
-  await page.reply("answer", { end, preview: null });
+  await page.reply("answer", { end, preview: null, steerableLine: null });
   (await page.request("survey")).onUpdate?.({ kind: "progress", fraction: 0.5 });
   expect(page.engine.state.activity).toEqual({ kind: "recording", progress: 0.5 });
   expect((await page.reply("survey", summary(10))).params.end).toEqual(end);
@@ -157,7 +160,11 @@ test("a run is answered, recorded and shown at its end", async () => {
 test("a preview is on display while another worker records", async () => {
   const page = new Page();
   page.engine.runner.run(source("a"));
-  const answer = await page.reply("answer", { end: null, preview: summary(1) });
+  const answer = await page.reply("answer", {
+    end: null,
+    preview: summary(1),
+    steerableLine: null,
+  });
   expect((await page.reply("view", VIEW)).worker).toBe(answer.worker);
   expect((await page.reply("survey", summary(10))).worker).not.toBe(answer.worker);
   expect(page.engine.state).toMatchObject({ moment: 9, recording: { extent: "whole" } });
@@ -176,7 +183,7 @@ test("a reply about a recording that has been replaced is discarded", async () =
   await page.record("a", summary(10));
   page.engine.navigator.jump(3);
   page.engine.runner.run(source("b"), { opening: "end" });
-  await page.reply("answer", { end: null, preview: null });
+  await page.reply("answer", { end: null, preview: null, steerableLine: null });
   await page.reply("survey", summary(20));
   const { shown } = page.engine.state;
   expect((await page.reply("view", VIEW)).params.request.moment).toBe(3);
@@ -291,7 +298,11 @@ test("stopping a recording records the beginning, and stopping that gives up", a
   for (const stops of [1, 2]) {
     const page = new Page();
     page.engine.runner.run(source("a"));
-    await page.reply("answer", { end: { work: 4e8, offset: null, cut: null }, preview: null });
+    await page.reply("answer", {
+      end: { work: 4e8, offset: null, cut: null },
+      preview: null,
+      steerableLine: null,
+    });
     for (let stop = 0; stop < stops; stop++) page.engine.runner.stop();
     const surveys = await page.waiting("survey");
     expect(surveys.map(({ params }) => params.end?.work)).toEqual(stops === 1 ? [1_000_000] : []);
@@ -310,7 +321,7 @@ test("the moment is kept through edits, even if one of them fails early", async 
     page.engine.runner.edit();
     if (moments === 2) await page.reply("anchor", { statement: PLACE, count: 7 });
     page.engine.runner.run(source("b"));
-    await page.reply("answer", { end: null, preview: null });
+    await page.reply("answer", { end: null, preview: null, steerableLine: null });
     await page.reply("survey", summary(moments));
     const { params } = await page.reply("seek", found);
     expect(params.target).toEqual({ kind: "anchor", position: { line: 3, column: 0 }, count: 7 });
@@ -326,6 +337,7 @@ test("an entry cancels a refill, which would lose it, and is part of the next", 
   await page.reply("enter", {
     kind: "done",
     summary: summary(90_002, 90_001, 90_002, { entries: ["n += 1"] }),
+    isIndependent: true,
   });
   expect([await outcome, stale.worker.isClosed, page.engine.state.moment]).toEqual([
     "done",
@@ -344,7 +356,7 @@ test("an entry at a past moment leaves the display alone", async () => {
   const outcome = page.enter("n");
   const asked = await page.reply("enter", { kind: "inThePast" });
   const evaluated = await page.reply("evaluate", true);
-  expect(evaluated.params.entry).toEqual({ text: "n", frame: { moment: 4, depth: 1 } });
+  expect(evaluated.params.entry).toMatchObject({ text: "n", frame: { moment: 4, depth: 1 } });
   expect(evaluated.worker).not.toBe(asked.worker);
   expect([await outcome, page.engine.state.recording === recording]).toEqual(["done", true]);
 });

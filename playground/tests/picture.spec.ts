@@ -1,8 +1,6 @@
-// The Picture, steering and drawing.
+// The picture: pointing, panning and saving.
 
 import { ROOM, expect, test, walk } from "./playground";
-
-const LETTERS = 'world w { map ["abc", "def", "ghi"]; edge block }';
 
 test.use({ reducedMotion: "reduce" });
 test.beforeEach(({ playground }) => playground.open());
@@ -80,64 +78,4 @@ test("the disc glides until the walker is in its middle", async ({ playground, p
     return pointed();
   });
   expect(seen).toContain("mark 0");
-});
-
-test("arrow keys and the world's own buttons add to the route", async ({ playground, page }) => {
-  await playground.run({ script: "world warped", input: "2" });
-  await playground.picture.focus();
-  for (const key of ["ArrowUp", "ArrowRight", "ArrowUp", "ArrowUp", "ArrowLeft"])
-    await page.keyboard.press(key);
-  await expect(playground.input).toHaveText("3R2L");
-  await expect(playground.output).toHaveText("0369ab");
-  await page.keyboard.press("Backspace");
-  await expect(playground.input).toHaveText("3R2");
-
-  await playground.run({ script: `world w { keys none; key "hop" { 2 }; arrows "N E S W" }` });
-  await playground.button("hop").click();
-  await page.keyboard.press("ArrowLeft");
-  await expect(playground.input).toHaveText("hopW");
-  await expect(playground.reading("here")).toHaveText("point(-1, 2)");
-});
-
-test("a double click adds the shortest route", async ({ playground, page }) => {
-  await playground.run({ script: LETTERS, input: "1" });
-  await page.mouse.dblclick(...(await playground.cell(2, 2, 3)));
-  await expect(playground.input).toHaveText("2R2");
-  await expect(playground.output).toHaveText("abcfi");
-});
-
-test("a drag draws in the input, the search follows it, and one undo reverts it", async ({
-  playground,
-  page,
-}) => {
-  await playground.run({ ...ROOM, input: ROOM.input.replace("S....", "S...E").replace(/E$/, ".") });
-  const before = await playground.text(playground.input);
-  await playground.button("Draw #").click();
-  const [top, bottom] = [await playground.cell(0, 2, 5), await playground.cell(3, 2, 5)];
-  await page.mouse.move(...top);
-  await page.mouse.down();
-  await expect(playground.output).toHaveText("6");
-  // This is longer than the editor waits before it starts a new undo step.
-  await page.waitForTimeout(700);
-  await page.mouse.move(...bottom);
-  await expect(playground.output).toHaveText("12");
-  await page.mouse.up();
-  expect(await playground.text(playground.input)).toBe("S.#.E\n..#..\n..#..\n..#..\n.....");
-  await page.keyboard.press("Control+z");
-  await expect(playground.output).toHaveText("4");
-  expect(await playground.text(playground.input)).toBe(before);
-});
-
-test("a goal is moved, and any label can be drawn in the script", async ({ playground, page }) => {
-  await playground.run(ROOM);
-  await playground.button("Draw E").click();
-  await page.mouse.click(...(await playground.cell(0, 1, 5)));
-  await expect(playground.output).toHaveText("1");
-  expect(await playground.text(playground.input)).toBe("SE...\n.....\n.....\n.....\n.....");
-
-  await playground.run({ script: LETTERS, input: "2" });
-  await page.getByRole("textbox", { name: "Another label" }).fill('"');
-  await page.mouse.click(...(await playground.cell(0, 1, 3)));
-  await expect(playground.output).toHaveText('a"c');
-  await expect(playground.script).toContainText('["a\\"c", ');
 });

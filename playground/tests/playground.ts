@@ -16,6 +16,8 @@ export const ROOM = {
   input: "S....\n.....\n.....\n.....\n....E",
 };
 
+export const LETTERS = 'world w { map ["abc", "def", "ghi"]; edge block }';
+
 /** Runs the debug build of `walk`, or the binary named by the environment variable WALK. */
 export function walk(
   words: string[],
@@ -141,6 +143,25 @@ export class Playground {
     });
     const offset = (index: number) => ((index + 0.5) / size - 0.5) * width;
     return [x + offset(column), y + offset(row)];
+  }
+
+  /** Returns the screen position of the cell whose description contains `text`. */
+  async findCell(text: string): Promise<[x: number, y: number]> {
+    const { x = 0, y = 0, width = 0, height = 0 } = (await this.picture.boundingBox()) ?? {};
+    const spots = Array.from({ length: 21 * 15 }, (_, index): [number, number] => [
+      x + (width * ((index % 21) + 0.5)) / 21,
+      y + (height * (Math.floor(index / 21) + 0.5)) / 15,
+    ]);
+    const pointed = this.page.locator("#pointed");
+    const isUnder = async (spot: [number, number], wait: number) => {
+      await this.page.mouse.move(...spot);
+      await this.page.waitForTimeout(wait);
+      return (await pointed.textContent())?.includes(text);
+    };
+    // The description lags behind the pointer, so a match is confirmed after a longer wait.
+    for (const spot of spots)
+      if ((await isUnder(spot, 10)) && (await isUnder(spot, 300))) return spot;
+    throw new Error(`no cell is described as ${text}`);
   }
 
   pixels(): Promise<string> {

@@ -19,6 +19,6 @@ pub(crate) use evaluator::{Compiled, Evaluator, RouteTable, Snapshot};
 #[cfg(test)]
 pub(crate) use runtime::OptimisationCounts;
 pub(crate) use runtime::{
-    Action, Clock, DEFAULT_MAX_MEMORY, DEFAULT_MAX_WORK, FrameState, Host, MapSource, Options,
-    Probe, Progress, SelectionId,
+    Action, BlankGrid, Clock, DEFAULT_MAX_MEMORY, DEFAULT_MAX_WORK, FrameState, Host, MapSource,
+    Options, Probe, Progress, SelectionId,
 };

@@ -22,11 +22,14 @@ const MIN_PREVIEW_WORK: u64 = 1_500_000;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct AnswerResult {
     /// Null for a world file, which does a run for each line of its input.
     end: Option<RunEnd>,
     /// If this is set, the worker now has a recording of just the final picture.
     preview: Option<Summary>,
+    /// For a world file, the first line of the input whose walk has not ended.
+    steerable_line: Option<usize>,
 }
 
 /// Returns `None` if the script does not compile.
@@ -46,9 +49,10 @@ pub(super) fn run(job: Job, context: &WorkerContext) -> Option<(AnswerResult, Op
     let text = session.sources().get(script).shared_text();
     host.script
         .get_or_init(|| (script, Source::new(SCRIPT, text)));
+    let mut steerable_line = None;
     let ran = session.run(&unit).and_then(|ending| match ending {
         session::Ending::Finished(answer) => answer.iter().try_for_each(|it| host.print(it)),
-        session::Ending::AwaitsRoutes => answer_routes(&mut session, &host),
+        session::Ending::AwaitsRoutes => answer_routes(&mut session, &host, &mut steerable_line),
     });
     let error = ran.err();
     let errors = error.clone().map(Into::into).unwrap_or_default();
@@ -70,11 +74,16 @@ pub(super) fn run(job: Job, context: &WorkerContext) -> Option<(AnswerResult, Op
     let result = AnswerResult {
         end,
         preview: preview.as_ref().map(Recording::summary),
+        steerable_line,
     };
     Some((result, preview))
 }
 
-fn answer_routes(session: &mut Session, host: &PageHost) -> Fallible {
+fn answer_routes(
+    session: &mut Session,
+    host: &PageHost,
+    steerable_line: &mut Option<usize>,
+) -> Fallible {
     session.evaluator.prepare_for_routes()?;
     if host.is_input_read.get() {
         return host.warn(problem::no_routes_left(None).into(), session.sources());
@@ -90,6 +99,8 @@ fn answer_routes(session: &mut Session, host: &PageHost) -> Fallible {
         if let Err(problem) = answer {
             transcript.report(&problem.into(), session.sources());
             transcript.send();
+        } else if !session.evaluator.walk().has_ended() {
+            steerable_line.get_or_insert(number);
         }
     }
     Ok(())

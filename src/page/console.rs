@@ -32,6 +32,13 @@ protocol_types! {
     pub(crate) struct Entry {
         text: String,
         frame: FrameId,
+        /// Whether it continues the last entry of the run, and so takes its place.
+        replaces_last: bool,
+    }
+
+    pub(crate) struct EntryPair {
+        pub previous: String,
+        pub next: String,
     }
 
     pub(crate) struct Evaluation {
@@ -56,7 +63,11 @@ protocol_types! {
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(tag = "kind", rename_all = "camelCase")]
+#[serde(
+    tag = "kind",
+    rename_all = "camelCase",
+    rename_all_fields = "camelCase"
+)]
 pub(crate) enum EntryResult {
     /// The entry needs more lines.
     Unfinished,
@@ -64,6 +75,8 @@ pub(crate) enum EntryResult {
     InThePast,
     Done {
         summary: Summary,
+        /// Whether the last entry of the run would do the same after any other route.
+        is_independent: bool,
     },
 }
 
@@ -88,7 +101,8 @@ impl Recording {
         variables.map(|(variable, _)| info.name(variable)).collect()
     }
 
-    pub fn enter(&mut self, Entry { text, frame }: &Entry) -> Option<EntryResult> {
+    pub fn enter(&mut self, entry: &Entry) -> Option<EntryResult> {
+        let Entry { text, frame, .. } = entry;
         let (trimmed, outline) = (text.trim(), self.outline);
         let is_route =
             self.session.is_route(trimmed) && !self.variables_in(*frame).contains(&trimmed);
@@ -108,9 +122,15 @@ impl Recording {
         if self.continuation.is_none() {
             self.run_to_end()?;
         }
-        self.continue_run(text)?;
-        let summary = self.summary();
-        Some(EntryResult::Done { summary })
+        let world = self.session.evaluator.probe(|probe| probe.selection_id());
+        self.continue_run(entry)?;
+        let is_same_world = (self.session.evaluator).probe(|probe| probe.is_selected(&world));
+        let last = self.continuation.as_ref()?.journal.entries().last();
+        Some(EntryResult::Done {
+            summary: self.summary(),
+            is_independent: is_same_world
+                && last.is_some_and(|it| it.is_independent || !it.changes),
+        })
     }
 
     fn run_to_end(&mut self) -> Option<()> {
@@ -136,18 +156,24 @@ impl Recording {
 
     /// Runs an entry at the end of the run. If that changes the run, the window becomes its new last
     /// moment.
-    fn continue_run(&mut self, text: &str) -> Option<()> {
+    fn continue_run(&mut self, entry: &Entry) -> Option<()> {
         let Continuation {
             host,
             journal,
             clocks,
         } = self.continuation.as_mut()?;
+        if entry.replaces_last {
+            journal.undo(&mut self.session.evaluator);
+            self.job.entries.truncate(journal.entries().len());
+            clocks.truncate(journal.entries().len() + 1);
+            *self.session.evaluator.clock() = *clocks.last()?;
+        }
         host.page.transcript.borrow_mut().is_muted = false;
-        host.run_entry(&mut self.session, journal, text, true);
-        let (evaluator, entries) = (&mut self.session.evaluator, journal.len() - 1);
-        let is_changed = entries != self.job.entries.len();
+        host.run_entry(&mut self.session, journal, &entry.text, true);
+        let (evaluator, entries) = (&mut self.session.evaluator, journal.entries().len());
+        let is_changed = entry.replaces_last || entries != self.job.entries.len();
         if entries > self.job.entries.len() {
-            self.job.entries.push(text.to_owned());
+            self.job.entries.push(entry.text.clone());
             evaluator.clock().moments += 1;
             clocks.push(*evaluator.clock());
         }
@@ -164,7 +190,8 @@ impl Recording {
             (self.timeline, self.focus, self.cached_layout) = (recorder.timeline?, None, None);
             let has_plain_end = self.outline.has_plain_end(entries);
             self.outline.moments = clock.moments + u64::from(has_plain_end);
-            self.outline.visual_moments = clock.visual_moments;
+            let had_picture = self.outline.visual_moments > 0;
+            self.outline.visual_moments = clock.visual_moments.max(had_picture.into());
         }
         Some(())
     }
@@ -207,7 +234,7 @@ pub(super) fn evaluate(evaluation: Evaluation, context: &WorkerContext) -> Optio
     let Evaluation {
         job,
         outline,
-        entry: Entry { text, frame },
+        entry: Entry { text, frame, .. },
     } = evaluation;
     let (mut replay, cut) = outline.replay(&job, context)?;
     let copier = Rc::new(RefCell::new(FrameCopier { frame, state: None }));
@@ -219,7 +246,7 @@ pub(super) fn evaluate(evaluation: Evaluation, context: &WorkerContext) -> Optio
     let is_change = replay.session.is_route(text.trim()) || !is_question(text.trim());
     let mut journal = Journal::new(String::new());
     (replay.host).run_entry(&mut replay.session, &mut journal, &text, true);
-    if is_change && journal.len() > 1 {
+    if is_change && !journal.entries().is_empty() {
         let mut transcript = replay.transcript();
         transcript.remark("This ran on a copy of the moment. To continue the run, go to its end.");
         transcript.send();

@@ -2,6 +2,7 @@
 
 use super::job::MAX_MEMORY;
 use super::problem;
+use super::saving::InterruptedScript;
 use super::transcript::Transcript;
 use crate::repl::{self, Frontend, Repl};
 use crate::report::diagnostic::Fallible;
@@ -16,6 +17,7 @@ use std::cell::RefCell;
 struct Browser<'b> {
     session: &'b mut Session,
     transcript: &'b RefCell<Transcript>,
+    interrupted: Option<&'b InterruptedScript>,
 }
 
 impl Frontend for Browser<'_> {
@@ -45,6 +47,7 @@ impl Frontend for Browser<'_> {
     }
 
     fn save(&self, file: &str, script: &str, _: bool) -> Fallible {
+        (self.interrupted).map_or(Ok(()), InterruptedScript::check_reproducible)?;
         self.transcript.borrow_mut().download(file, script);
         Ok(())
     }
@@ -54,7 +57,8 @@ impl Frontend for Browser<'_> {
         let picture = draw::svg(&self.session.evaluator.scene(), MAX_MEMORY);
         let picture = picture
             .ok_or_else(|| draw::problem::large_picture(None, describe_bytes(MAX_MEMORY)))?;
-        self.save(file, &picture, true)
+        self.transcript.borrow_mut().download(file, &picture);
+        Ok(())
     }
 
     fn quit(&mut self) {
@@ -67,6 +71,7 @@ pub(super) fn run_entry(
     session: &mut Session,
     journal: &mut Journal,
     transcript: &RefCell<Transcript>,
+    interrupted: Option<&InterruptedScript>,
     entry: &str,
 ) {
     let entry = normalise(entry);
@@ -77,6 +82,7 @@ pub(super) fn run_entry(
     let frontend = &mut Browser {
         session,
         transcript,
+        interrupted,
     };
     let errors = Repl { frontend, journal }.enter(file).err();
     (transcript.borrow_mut()).end_with(&errors.unwrap_or_default(), session.sources());

@@ -20,6 +20,7 @@ mod protocol_types;
 mod recording;
 pub(crate) mod replay;
 pub(crate) mod replay_host;
+mod saving;
 mod steering;
 mod transcript;
 mod values;

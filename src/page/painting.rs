@@ -1,20 +1,32 @@
 //! Drawing on a map: computes the edits to its source text that give cells another label.
 
-use super::brush::{Brush, is_one_character};
+use super::brush::{Brush, FLOOR, WALL, drawing_obstacle, is_named, is_one_character, is_unique};
 use super::position::{PaneName, PaneRange, pane};
 use super::protocol_types::protocol_types;
 use super::recording::Recording;
 use super::viewer::Pointer;
+use crate::eval::{BlankGrid, MapSource};
 use crate::report::source::{Sources, Span};
 use crate::report::text::quote;
-use crate::syntax::token::{TokenKind, scan_tokens};
-use crate::world::CellId;
+use crate::syntax::keyword::Keyword;
+use crate::syntax::token::{TRIPLE_QUOTE, TokenKind, scan_tokens};
+use crate::walker::MapState;
+use crate::world::{CellId, Labels};
+use std::cmp::Reverse;
 
 protocol_types! {
     /// Part of a drag with a brush.
     pub(crate) struct Stroke {
         pointers: Vec<Pointer>,
         brush: Brush,
+        /// From the reply to the previous stroke of the drag.
+        covered: Option<String>,
+    }
+
+    pub(crate) struct Painting {
+        edits: Vec<TextEdit>,
+        /// The label that a unique one now covers. It comes back when that moves on.
+        covered: Option<String>,
     }
 
     pub(crate) struct TextEdit {
@@ -41,44 +53,104 @@ fn label_edit(mut span: Span, label: &str, sources: &Sources) -> Option<TextEdit
     Some(TextEdit { place, text })
 }
 
-impl Recording {
-    /// The edits that paint the cells under `pointers`. A unique label swaps places with that of
-    /// the last cell.
-    pub fn paint(&mut self, Stroke { pointers, brush }: &Stroke) -> Vec<TextEdit> {
-        let first = if brush.is_unique {
-            pointers.len().saturating_sub(1)
-        } else {
-            0
-        };
-        let mut labels: Vec<(Span, String)> = Vec::new();
-        for &pointer in pointers[first..]
-            .iter()
-            .filter(|_| is_one_character(&brush.label))
-        {
-            labels.extend(self.labels_to_write(pointer, brush).unwrap_or_default());
-        }
-        labels.sort();
-        labels.dedup_by_key(|(span, _)| *span);
-        let sources = self.session.sources();
-        labels
-            .iter()
-            .filter_map(|(span, label)| label_edit(*span, label, sources))
-            .collect()
+/// The edit that replaces the `size` of a blank grid by a map, in which `cells` have `label`.
+fn map_edit(
+    grid: BlankGrid,
+    cells: &[CellId],
+    label: &str,
+    map: &MapState,
+    sources: &Sources,
+) -> Option<TextEdit> {
+    let mut rows = vec![vec![FLOOR; grid.width]; grid.height];
+    for place in cells.iter().filter_map(|&it| map.topology().row_col(it)) {
+        *rows
+            .get_mut(place.row as usize)?
+            .get_mut(place.col as usize)? = label;
     }
 
-    fn labels_to_write(&mut self, pointer: Pointer, brush: &Brush) -> Option<Vec<(Span, String)>> {
-        let stage = self.timeline.stage(self.drawn_moment(pointer.moment)?);
-        let selected = stage.selected.clone();
-        self.with_cell(pointer, |scene, cell, _| {
-            let labels = scene.map.labels();
-            let span_of = |cell: CellId| selected.drawing().span_of(cell, scene.map);
-            let mut written = vec![(span_of(cell)?, brush.label.clone())];
-            if brush.is_unique {
-                let label = labels.get(cell).filter(|&label| !labels.is_solid(label))?;
-                let current_cell = labels.find(&brush.label)?.first;
-                written.push((span_of(current_cell)?, labels.text(label).into()));
-            }
-            Some(written)
-        })
+    let script = sources.get(grid.setting.file).text();
+    let before = script[..grid.setting.bytes().start].rsplit('\n').next()?;
+    let indent = &before[..before.len() - before.trim_start().len()];
+    let mut text = format!("{} {TRIPLE_QUOTE}\n", Keyword::Map.text());
+    for (number, row) in rows.iter().enumerate() {
+        let (shift, gap) = match grid.is_hexagons {
+            true => (&" "[..number % 2], " "),
+            false => ("", ""),
+        };
+        text += &format!("{indent}  {shift}{}\n", row.join(gap));
+    }
+    text += &format!("{indent}  {TRIPLE_QUOTE}");
+    // A script that already uses either may mean something else by them.
+    let walls = Keyword::Walls.text();
+    if !is_named(WALL, script) && scan_tokens(script).all(|(.., word)| word != walls) {
+        text += &format!("\n{indent}{walls} {}", quote(WALL));
+    }
+    let place = PaneRange::of(grid.setting, sources)?;
+    Some(TextEdit { place, text })
+}
+
+/// The label that a unique one leaves behind: the commonest that is neither a wall nor unique.
+fn ground<'l>(labels: &'l Labels, script: &str) -> &'l str {
+    let ordinary = labels.all().filter(|&(label, usage)| {
+        usage.count > 0 && !labels.is_solid(label) && !is_unique(label, labels, script)
+    });
+    let commonest = ordinary.max_by_key(|(_, usage)| (usage.count, Reverse(usage.first)));
+    commonest.map_or(FLOOR, |(label, _)| labels.text(label))
+}
+
+impl Recording {
+    /// The edits that paint the cells under `pointers`. A unique label goes only to the last cell
+    /// that is neither a wall nor has another unique label.
+    pub fn paint(&mut self, stroke: Stroke) -> Option<Painting> {
+        let Stroke {
+            pointers,
+            brush,
+            mut covered,
+        } = stroke;
+        let moment = self.drawn_moment(pointers.last()?.moment)?;
+        let mapped_cell = |&pointer: &Pointer| {
+            self.with_cell(pointer, |scene, cell, _| {
+                Some(cell).filter(|&cell| scene.map.topology().is_mapped(cell))
+            })
+        };
+        let mut cells: Vec<CellId> = pointers.iter().filter_map(mapped_cell).collect();
+        let (stage, script) = (self.timeline.stage(moment), &self.job.script);
+        let (source, map) = (stage.selected.drawing(), stage.map());
+        let (labels, sources) = (map.labels(), self.session.sources());
+        let is_possible = drawing_obstacle(source, map, sources).is_none();
+        (is_possible && is_one_character(&brush.label)).then_some(())?;
+
+        let mut written: Vec<(CellId, String)> = Vec::new();
+        if brush.is_unique {
+            let current = labels.find(&brush.label).map(|usage| usage.first);
+            let target = *cells.iter().rfind(|&&cell| {
+                let label = labels.of(cell);
+                Some(cell) == current
+                    || !labels.is_solid(label) && !is_unique(label, labels, script)
+            })?;
+            (Some(target) != current).then_some(())?;
+            let uncovered = covered.replace(labels.text(labels.of(target)).into());
+            let uncovered = uncovered.filter(|label| !label.is_empty());
+            let left = uncovered.unwrap_or_else(|| ground(labels, script).into());
+            written.extend(current.map(|cell| (cell, left)));
+            cells = vec![target];
+        }
+        cells.sort_unstable();
+        cells.dedup();
+        let edits = if let MapSource::Blank(grid) = source {
+            cells.first()?;
+            vec![map_edit(*grid, &cells, &brush.label, map, sources)?]
+        } else {
+            written.extend(cells.into_iter().map(|cell| (cell, brush.label.clone())));
+            let mut spans: Vec<(Span, String)> = (written.into_iter())
+                .filter_map(|(cell, label)| Some((source.span_of(cell, map)?, label)))
+                .collect();
+            // One piece of the source may label several cells, as in a row that is repeated.
+            spans.sort();
+            spans.dedup_by_key(|(span, _)| *span);
+            let edit = |(span, label): &(Span, String)| label_edit(*span, label, sources);
+            spans.iter().filter_map(edit).collect()
+        };
+        Some(Painting { edits, covered })
     }
 }

@@ -4,12 +4,14 @@
 use super::Playground;
 use super::animation::{self, AnimationRequest};
 use super::answer::{self, AnswerResult};
-use super::console::{self, CompletionRequest, Completions, Entry, EntryResult, Evaluation};
+use super::console::{
+    self, CompletionRequest, Completions, Entry, EntryPair, EntryResult, Evaluation,
+};
 use super::job::Job;
 use super::navigation::{self, Anchor, Search, Seek, SeekResult};
-use super::painting::{Stroke, TextEdit};
+use super::painting::{Painting, Stroke};
 use super::recording::{Recording, Refill, Summary, Survey};
-use super::steering::Steer;
+use super::steering::{Extension, Lead, Steer};
 use super::view_request::ViewRequest;
 use super::viewer::{MomentView, PointedCell, Pointer};
 use crate::timeline::MomentId;
@@ -100,12 +102,16 @@ requests! { |this|
     seek(seek: Seek) -> Option<SeekResult> { Some(this.recording.as_ref()?.seek(seek)) }
     /// Describes a moment in terms that still apply after an edit.
     anchor(moment: MomentId) -> Option<Anchor> { this.recording.as_ref()?.anchor(moment) }
-    paint(stroke: Stroke) -> Option<Vec<TextEdit>> { Some(this.recording.as_mut()?.paint(&stroke)) }
+    paint(stroke: Stroke) -> Option<Painting> { this.recording.as_mut()?.paint(stroke) }
     /// Extends a route by one command.
-    steer(steer: Steer) -> Option<String> { this.recording.as_ref()?.steer(&steer) }
+    steer(steer: Steer) -> Option<Extension> { Some(this.recording.as_ref()?.steer(&steer).into()) }
     /// Extends the recorded route to a cell.
-    lead(pointer: Pointer) -> Option<String> { this.recording.as_mut()?.lead(pointer) }
+    lead(lead: Lead) -> Option<Extension> { Some(this.recording.as_mut()?.lead(lead).into()) }
     enter(entry: Entry) -> Option<EntryResult> { this.recording.as_mut()?.enter(&entry) }
+    /// Whether the next entry starts with an `else` or a `{` that belongs to the previous one.
+    continues(pair: EntryPair) -> Option<bool> {
+        Some(this.recording.as_ref()?.session.continues_entry(&pair.previous, &pair.next))
+    }
     complete(request: CompletionRequest) -> Option<Completions> {
         Some(this.recording.as_ref()?.complete(&request))
     }

@@ -2,7 +2,7 @@
 //! to. The first replay surveys the whole run, and later ones refill the window elsewhere.
 
 use super::WorkerContext;
-use super::brush::Brush;
+use super::brush::{Palette, drawing_obstacle};
 use super::choices::{CommandChoice, choices};
 use super::host::PageHost;
 use super::job::{self, Job};
@@ -57,6 +57,8 @@ pub(crate) struct Summary {
     world: String,
     /// Null unless the script is a world file.
     choices: Option<Vec<CommandChoice>>,
+    /// Why the walk cannot be steered.
+    steering_obstacle: Option<&'static str>,
 }
 
 /// The end of a run, from which the console can continue.
@@ -72,7 +74,7 @@ pub(super) struct CachedLayout {
     /// The index of the stage's first moment.
     pub stage: usize,
     pub layout: WorldLayout,
-    pub brushes: Option<Vec<Brush>>,
+    pub palette: Palette,
 }
 
 pub(super) struct Recording {
@@ -110,13 +112,10 @@ impl Outline {
 }
 
 impl Recording {
-    /// Returns `None` if the script does not compile, or is a world file that fails to load.
-    pub fn survey(survey: Survey, context: &WorkerContext) -> Option<Recording> {
-        let Survey {
-            job,
-            end,
-            is_from_start,
-        } = survey;
+    /// Returns `None` if the script does not compile, or is a world file that fails before it has a
+    /// map to draw on.
+    pub fn survey(mut survey: Survey, context: &WorkerContext) -> Option<Recording> {
+        let (job, end, is_from_start) = (&survey.job, survey.end, survey.is_from_start);
         let work = end.map_or(0, |end| end.work);
         let limits = Options {
             max_work: Some(job::MAX_WORK.max(MAX_WORK_RATIO * work.min(job::MAX_WORK))),
@@ -129,15 +128,27 @@ impl Recording {
             true => WindowRecorder::up_to_end(context.capacity, work),
             false => WindowRecorder::tail(context.capacity, work),
         }));
-        let mut replay = Replay::new(&job, limits, context.listener.clone())?;
+        let mut replay = Replay::new(job, limits, context.listener.clone())?;
         let cut = planned.map_or(Cut::Never, |(_, cut)| cut);
-        let end = replay.run(&job, (cut, extent), recorder.clone());
+        let end = replay.run(job, (cut, extent), recorder.clone());
 
         let hit_limit = end.error.as_ref().is_some_and(|error| error.is_limit());
+        // Entries that were made after another run may fail after this one.
+        if let Some(index) = end.failed_entry {
+            drop((replay, recorder, end));
+            survey.job.entries.truncate(index);
+            return Recording::survey(survey, context);
+        }
+        let job = survey.job;
         let (script_end, last) = (end.clocks.first()?.moments - 1, end.clocks.last()?);
+        // A world that lacks its start, for example, has a map but no walk.
+        let is_drawable = replay.session.evaluator.probe(|probe| {
+            let selected = probe.selection_id();
+            drawing_obstacle(selected.drawing(), probe.world().1, probe.sources()).is_none()
+        });
         let outline = Outline {
             moments: last.moments,
-            visual_moments: last.visual_moments,
+            visual_moments: last.visual_moments.max(is_drawable.into()),
             script_end,
             ending: match (planned, &end.error) {
                 (Some((ending, _)), _) if end.is_cut || hit_limit => ending,
@@ -168,7 +179,7 @@ impl Recording {
                 )
             });
         }
-        (script_end > 0 || end.error.is_none()).then_some(())?;
+        (script_end > 0 || end.error.is_none() || is_drawable).then_some(())?;
         let timeline = recorder.borrow_mut().timeline.take()?;
         Some(Recording::of_replay(
             job,
@@ -311,6 +322,7 @@ impl Recording {
                 .followed
                 .as_ref()
                 .map(|_| choices(&self.session.evaluator)),
+            steering_obstacle: self.steering_obstacle(),
         }
     }
 }

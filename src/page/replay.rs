@@ -4,7 +4,9 @@
 use super::UpdateListener;
 use super::host::PageHost;
 use super::job::{self, INPUT, Job};
+use super::position::script_file;
 use super::replay_host::{Cut, Extent, ReplayHost};
+use super::saving::InterruptedScript;
 use super::transcript::Transcript;
 use crate::check::UnitKind;
 use crate::eval::{Clock, Compiled, Host, Options};
@@ -14,7 +16,6 @@ use crate::route;
 use crate::session::journal::Journal;
 use crate::session::{self, Session};
 use crate::timeline::Observer;
-use crate::walker::Pose;
 use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
 
@@ -22,14 +23,16 @@ use std::rc::Rc;
 pub(super) struct FollowedRoute {
     /// The route, up to its first error.
     pub route: String,
-    /// The final pose, or `None` if the route cannot be extended.
-    pub end: Option<Pose>,
+    /// Whether the whole line was followed without an error.
+    pub is_complete: bool,
 }
 
 /// A job that is compiled and ready to run once.
 pub(crate) struct Replay {
     pub(super) host: Rc<ReplayHost>,
     pub session: Session,
+    /// As it was compiled, so that spans apply to it.
+    script: String,
     unit: Compiled,
 }
 
@@ -41,6 +44,8 @@ pub(crate) struct ReplayEnd {
     pub is_cut: bool,
     /// The clock after the script and after each entry, as far as they ran.
     pub clocks: Vec<Clock>,
+    /// The index of an entry that failed, which ended the replay.
+    pub failed_entry: Option<usize>,
     pub(super) journal: Journal,
     /// Whether it reached the last moment, so that the console can continue from there.
     pub is_complete: bool,
@@ -60,6 +65,11 @@ impl Replay {
         let unit = job.compile(&mut session, UnitKind::ReplEntry).ok()?;
         Some(Replay {
             host,
+            script: session
+                .sources()
+                .get(script_file(session.sources())?)
+                .text()
+                .into(),
             session,
             unit,
         })
@@ -95,14 +105,19 @@ impl Replay {
                 Cut::After(..) | Cut::Never => false,
             };
 
-        let mut opening = job.script.trim_end().to_owned();
-        opening.extend(
-            followed
-                .iter()
-                .map(|it| format!("\nfollow {}", quote(&it.route))),
-        );
+        let opening = match &followed {
+            _ if ran.is_err() => {
+                let running = host.last_statement.get();
+                let running = running.filter(|_| !self.unit.info.is_world_file);
+                let script = InterruptedScript::new(&self.script, running);
+                host.interrupted.get_or_init(|| script).completed.clone()
+            }
+            Some(followed) => format!("{}\nfollow {}", self.script, quote(&followed.route)),
+            None => self.script.clone(),
+        };
         let mut journal = Journal::new(opening);
         self.session.evaluator.set_max_work(job::options().max_work);
+        let mut failed_entry = None;
         for (number, entry) in (1..).zip(&job.entries) {
             if !host.is_observed() {
                 break;
@@ -113,6 +128,11 @@ impl Replay {
                 entry,
                 number == job.entries.len(),
             );
+            // It has been rolled back, which no observer can follow.
+            if journal.entries().len() < number {
+                failed_entry = Some(number - 1);
+                break;
+            }
             clocks.push(self.end_part());
         }
         host.end_observation();
@@ -122,6 +142,7 @@ impl Replay {
             is_cut,
             is_complete: !is_aborted && clocks.len() > job.entries.len(),
             clocks,
+            failed_entry,
             journal,
         }
     }
@@ -163,10 +184,9 @@ pub(super) fn run_job(
     };
     let followed = followed.insert(FollowedRoute {
         route: valid.to_owned(),
-        end: None,
+        is_complete: false,
     });
     evaluator.answer_route(commands, INPUT, job.line.max(1))?;
-    let walk = evaluator.walk();
-    followed.end = (valid == line && !walk.has_ended()).then_some(walk.pose);
+    followed.is_complete = valid == line;
     Ok(())
 }

@@ -4,6 +4,7 @@ use super::frontend::run_entry;
 use super::host::PageHost;
 use super::outline::MAX_WORK_RATIO;
 use super::position::has_script_byte;
+use super::saving::InterruptedScript;
 use super::transcript::Update;
 use crate::draw::{self, Screen};
 use crate::eval::{self, Host, Probe, Progress};
@@ -14,7 +15,7 @@ use crate::session::journal::Journal;
 use crate::timeline::{MomentContext, MomentId, Observer, Versions};
 use crate::value::{Epoch, Patch, Value};
 use crate::walker::Scene;
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 /// Where a replay ends the script, unless it ends sooner.
@@ -79,6 +80,10 @@ impl Part {
 
 pub(super) struct ReplayHost {
     pub page: PageHost,
+    /// The statement that the outermost frame was at when the latest part ended.
+    pub last_statement: Cell<Option<Span>>,
+    /// Set if the script did not finish.
+    pub interrupted: OnceCell<InterruptedScript>,
     /// `None` once it has finished.
     observer: RefCell<Option<Rc<RefCell<dyn Observer>>>>,
     part: Cell<Part>,
@@ -91,6 +96,8 @@ impl ReplayHost {
     pub fn new(page: PageHost) -> ReplayHost {
         ReplayHost {
             page,
+            last_statement: Cell::default(),
+            interrupted: OnceCell::new(),
             observer: RefCell::default(),
             part: Part::entry(false).into(),
             extent: Extent::Unknown.into(),
@@ -137,7 +144,13 @@ impl ReplayHost {
         is_last: bool,
     ) {
         self.part.set(Part::entry(is_last));
-        run_entry(session, journal, &self.page.transcript, entry);
+        run_entry(
+            session,
+            journal,
+            &self.page.transcript,
+            self.interrupted.get(),
+            entry,
+        );
     }
 
     fn with_versions(&self, change: impl FnOnce(&mut Versions)) -> Option<()> {
@@ -193,6 +206,7 @@ impl Host for ReplayHost {
         if ends_part || next.is_none() && part.can_abort {
             (part.has_ended, part.is_cut) = (true, !is_final);
             self.part.set(part);
+            (self.last_statement).set(probe.debug_info().statement(probe.address(0)));
             let clock = probe.clock();
             (clock.moments, clock.next_report) = (moment + 1, 0);
         }

@@ -1,6 +1,6 @@
 //! Shows one moment of a recording: its picture, and through `inspector` its stack and variables.
 
-use super::brush::{Brush, brushes};
+use super::brush::{Palette, palette};
 use super::inspector::Inspection;
 use super::job::MAX_MEMORY;
 use super::protocol_types::protocol_types;
@@ -45,8 +45,7 @@ pub(crate) struct MapView {
     identity: String,
     version: String,
     picture: ViewportPicture,
-    /// Null unless the map is editable.
-    brushes: Option<Vec<Brush>>,
+    palette: Palette,
     /// Describes the selected cell, if this world has it.
     selected: Option<String>,
 }
@@ -83,7 +82,7 @@ impl Recording {
             Some(CachedLayout {
                 stage: first,
                 layout: WorldLayout::new(&scene, &notable),
-                brushes: brushes(
+                palette: palette(
                     selected.drawing(),
                     scene.map,
                     script,
@@ -150,7 +149,7 @@ impl Recording {
                     identity: format!("{} {cells} {corner:?}", scene.name),
                     version: version.filter(|it| request.known_version.as_ref() != Some(it))?,
                     picture: cached.layout.picture(scene, viewport, &marked)?,
-                    brushes: cached.brushes.clone(),
+                    palette: cached.palette.clone(),
                     selected: selected.map(|cell| describe(scene, cell)),
                 })
             })

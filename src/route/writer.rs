@@ -73,12 +73,17 @@ impl CommandSet {
         routes.find(|route| self.parses_as(route, commands))
     }
 
-    /// Inserts `more` after the last command of `route`, and leaves the rest as it was typed.
-    pub fn extended(&self, route: &str, more: &[Command]) -> Option<String> {
+    /// Inserts `more` after the last command of `route`, and leaves the rest as it was typed. It
+    /// [`merges`](CommandSet::add) consecutive steps if asked to.
+    pub fn extended(&self, route: &str, more: &[Command], merges: bool) -> Option<String> {
         let read: Vec<_> = self.commands(route).collect::<Result<_, _>>().ok()?;
         let mut commands: Vec<Command> = read.iter().map(|(command, _)| *command).collect();
-        more.iter()
-            .for_each(|&command| self.add(&mut commands, command));
+        for &command in more {
+            match merges {
+                true => self.add(&mut commands, command),
+                false => commands.push(command),
+            }
+        }
         let (kept, replaced) = match read.last() {
             Some((last, bytes)) if *last != commands[read.len() - 1] => {
                 (read.len() - 1, bytes.clone())

@@ -10,9 +10,9 @@ use crate::report::diagnostic::{Diagnostics, Fallible, closest};
 use crate::report::source::FileId;
 use crate::report::text::quote;
 use crate::syntax::ast::{ExprKind, Pattern, StatementKind};
-use crate::syntax::keyword::statement_words;
+use crate::syntax::keyword::{Keyword, statement_words};
 use crate::syntax::token::{begins_route, first_word};
-use crate::syntax::{parse_expression, parse_script};
+use crate::syntax::{is_well_formed, parse_expression, parse_script};
 
 impl Session {
     pub fn entry_text(&self, file: FileId) -> String {
@@ -30,15 +30,27 @@ impl Session {
             && self.evaluator.command_set().check(text).is_ok()
     }
 
+    /// Whether `line` starts with an `else` or a `{` that a script would parse as part of `entry`.
+    pub fn continues_entry(&self, entry: &str, line: &str) -> bool {
+        let line = line.trim_start();
+        let endings: &[&str] = match first_word(line) {
+            _ if line.starts_with('{') => &["{}"],
+            word if word == Keyword::Else.text() => &["else {}", "else { 0 }"],
+            _ => &[],
+        };
+        let parses = |ending: &&str| is_well_formed(&format!("{entry}\n{ending}"));
+        endings.iter().any(parses) && !self.is_route(line)
+    }
+
     pub fn enter_route(&mut self, file: FileId) -> Fallible<Entry> {
         self.evaluator.follow(file)?;
         let text = self.entry_text(file);
         let is_bare = begins_route(&text) && text.chars().all(|c| c.is_ascii_alphanumeric());
-        Ok(Entry::change(if is_bare {
-            text
-        } else {
-            format!("follow {}", quote(&text))
-        }))
+        let code = match is_bare {
+            true => text,
+            false => format!("follow {}", quote(&text)),
+        };
+        Ok(Entry::change(code, false))
     }
 
     /// Prints the value of an expression, or else runs statements. Returns `None` for code without
@@ -81,7 +93,8 @@ impl Session {
             _ if self.is_defined("_") => format!("if true {{ let _ = {text}\n}}"),
             _ => format!("let _ = {text}"),
         };
-        Ok(Some(Entry::change(code)))
+        let is_independent = self.evaluator.is_independent_of_walk(&unit);
+        Ok(Some(Entry::change(code, is_independent)))
     }
 
     pub fn enter_statements(&mut self, file: FileId) -> Result<Entry, Diagnostics> {
@@ -92,6 +105,7 @@ impl Session {
             code: self.entry_text(file),
             changes: !unit.info.is_output_only || self.has_effects_through_answer(&unit),
             moves: unit.info.moves,
+            is_independent: self.evaluator.is_independent_of_walk(&unit),
         })
     }
 

@@ -20,27 +20,31 @@ pub(crate) struct Entry {
     /// `:undo`.
     pub changes: bool,
     pub moves: bool,
+    /// Whether it does the same wherever the walk has got to, and does not affect the walk.
+    pub is_independent: bool,
 }
 
 impl Entry {
-    pub fn change(code: String) -> Entry {
+    pub fn change(code: String, is_independent: bool) -> Entry {
         Entry {
             code,
             changes: true,
             moves: false,
+            is_independent,
         }
     }
 }
 
 struct UndoPoint {
-    /// The index of the entry's code in the journal.
+    /// The index of the entry in the journal.
     index: usize,
     before: Snapshot,
     bytes: usize,
 }
 
 pub(crate) struct Journal {
-    code: Vec<String>,
+    opening: String,
+    entries: Vec<Entry>,
     steps: VecDeque<UndoPoint>,
     bytes: usize,
 }
@@ -48,14 +52,15 @@ pub(crate) struct Journal {
 impl Journal {
     pub fn new(opening: String) -> Journal {
         Journal {
-            code: vec![opening],
+            opening,
+            entries: Vec::new(),
             steps: VecDeque::new(),
             bytes: 0,
         }
     }
 
-    pub fn len(&self) -> usize {
-        self.code.len()
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
     }
 
     /// Takes a snapshot before an entry. While the entry runs, the memory of undo states does not
@@ -81,12 +86,12 @@ impl Journal {
                     let bytes = before.bytes(evaluator);
                     self.bytes += bytes;
                     self.steps.push_back(UndoPoint {
-                        index: self.code.len(),
+                        index: self.entries.len(),
                         before,
                         bytes,
                     });
                 }
-                self.code.push(entry.code);
+                self.entries.push(entry);
                 self.trim(undo_only_bytes);
             }
             Ok(None) => {}
@@ -113,12 +118,13 @@ impl Journal {
         self.bytes -= step.bytes;
         evaluator.restore(step.before);
         evaluator.exempt_existing_values();
-        self.code.drain(step.index..).next()
+        Some(self.entries.drain(step.index..).next()?.code)
     }
 
     pub fn script(&self) -> String {
         let (mut script, mut words) = (String::new(), FxHashSet::default());
-        for code in &self.code {
+        let entries = self.entries.iter().map(|entry| &entry.code);
+        for code in std::iter::once(&self.opening).chain(entries) {
             script.push_str(&without_hoisting(code, |name| words.contains(name)));
             script.push('\n');
             // Words in strings count too, because interpolations are code.

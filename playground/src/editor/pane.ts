@@ -1,9 +1,10 @@
 // A CodeMirror editor, used for both the script and the input.
 
-import { defaultKeymap, history, historyKeymap, isolateHistory, undo } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { searchKeymap } from "@codemirror/search";
 import {
   Annotation,
+  type ChangeSet,
   EditorState,
   type Extension,
   StateEffect,
@@ -25,6 +26,12 @@ export interface Highlight extends Range {
 
 export interface Edit extends Range {
   insert: string;
+}
+
+/** The changes that take back an edit, in the revision that it made. */
+export interface Reversal {
+  revision: Revision;
+  changes: ChangeSet;
 }
 
 const setHighlights = StateEffect.define<Highlight[]>();
@@ -97,18 +104,38 @@ export class Pane {
   }
 
   /** Applies `changes` as a new undo step, or as part of the previous one. */
-  edit(changes: Edit[], isNewStep = true): void {
+  edit(changes: Edit[], isNewStep = true): Reversal {
     if (isNewStep) this.undoStepStart = Date.now();
     const step = isNewStep ? isolateHistory.of("before") : joinsUndoStep.of(true);
-    this.view.dispatch({ changes, annotations: [step, Transaction.time.of(this.undoStepStart)] });
+    const annotations = [step, Transaction.time.of(this.undoStepStart)];
+    const transaction = this.view.state.update({ changes, annotations });
+    this.view.dispatch(transaction);
+    return {
+      revision: this.revision,
+      changes: transaction.changes.invert(transaction.startState.doc),
+    };
   }
 
   replaceAll(text: string): void {
     this.edit([{ from: 0, to: this.view.state.doc.length, insert: text }]);
   }
 
-  undo(): void {
-    undo(this.view);
+  /** Takes back those parts of an edit that have not been edited since, if there are any. */
+  revert({ revision, changes }: Reversal): Reversal | undefined {
+    const { doc } = this.view.state;
+    const isUnchanged = doc.eq(revision.doc);
+    const edits: Edit[] = [];
+    changes.iterChanges((from, to, _from, _to, text) => {
+      const now = isUnchanged
+        ? { from, to }
+        : revision.mapOffsets({ from, to }, this.revision, true);
+      if (now && doc.sliceString(now.from, now.to) === revision.doc.sliceString(from, to))
+        edits.push({ from: now.from, to: Math.max(now.from, now.to), insert: text.toString() });
+    });
+    if (!edits[0]) return undefined;
+    const reversal = this.edit(edits);
+    this.moveCursorTo(this.view.state.doc.lineAt(edits[0].from).number);
+    return reversal;
   }
 
   select({ from, to }: Range): void {

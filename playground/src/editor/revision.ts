@@ -11,7 +11,7 @@ export interface Range {
 export class Revision {
   private next: { changes: ChangeDesc; revision: Revision } | undefined;
 
-  constructor(private readonly doc: Text) {}
+  constructor(readonly doc: Text) {}
 
   text(): string {
     return this.doc.toString();
@@ -27,8 +27,12 @@ export class Revision {
    * this revision. Text that is inserted at its ends becomes part of it, unless `excludesEnds`.
    */
   mapRange({ from, to }: PaneRange, current: Revision, excludesEnds = false): Range | undefined {
+    return this.mapOffsets({ from: this.offset(from), to: this.offset(to) }, current, excludesEnds);
+  }
+
+  /** Like `mapRange`, for offsets. */
+  mapOffsets(range: Range, current: Revision, excludesEnds: boolean): Range | undefined {
     const side = excludesEnds ? 1 : -1;
-    let range = { from: this.offset(from), to: this.offset(to) };
     let isCurrent = this === current;
     for (let step = this.next; step && !isCurrent; step = step.revision.next) {
       range = {

@@ -2,7 +2,7 @@
 
 import type { Seek, Target } from "../protocol";
 import type { Scheduler } from "./scheduler";
-import { type Source, contains, hasPicture, lastMoment } from "./state";
+import { type Recording, type Source, contains, hasPicture, lastMoment } from "./state";
 import type { Store } from "./store";
 
 export type SeekOutcome = "found" | "wrapped" | "missing" | "cancelled";
@@ -16,6 +16,13 @@ export class Navigator<S extends Source> {
   jump(moment: number, isPlaying = false): void {
     this.store.update({ jumps: this.store.state.jumps + 1 });
     this.moveTo(moment, isPlaying);
+  }
+
+  /** Goes to the last moment of the latest run, and returns its recording when that is there. */
+  async goToEnd(): Promise<Recording<S> | undefined> {
+    await this.scheduler.settled();
+    this.moveTo(Infinity, false);
+    return this.scheduler.settled();
   }
 
   step(isForward: boolean): Promise<SeekOutcome> {

@@ -1,8 +1,16 @@
 // Runs the script and records it, and chooses the moment at which the recording opens.
 
-import type { Job, OutputItem, PanePosition, PaneRange, RunEnd } from "../protocol";
+import type { OutputItem, PanePosition, PaneRange, RunEnd, Summary } from "../protocol";
+import { type KeptEntry, applicable } from "./kept-entries";
 import type { Scheduler, Work } from "./scheduler";
-import { type Recording, type Source, hasPicture, lastMoment } from "./state";
+import {
+  type Recording,
+  type Source,
+  hasPicture,
+  initialState,
+  lastMoment,
+  textsOf,
+} from "./state";
 import type { Store } from "./store";
 import type { Lease, Workers } from "./workers";
 
@@ -21,16 +29,35 @@ export interface RunSurface<S extends Source> {
   };
   /** Where a place is after some edits, unless they have deleted it. */
   mapPosition(place: PaneRange, from: S, to: S): PanePosition | undefined;
+  /** Puts the cursor on this line of the input. */
+  chooseLine(line: number): void;
 }
 
 export interface RunOptions {
   /** False if only the cursor has moved to another line of the input. */
   needsAnswer?: boolean;
   opening?: "near" | "end" | "play";
+  /** Whether to show the first route that can be steered, rather than the one at the cursor. */
+  choosesLine?: boolean;
 }
 
-function jobOf({ script, input, line }: Source): Job {
-  return { script: script.text(), input: input.text(), line, entries: [] };
+/** What is to be run. */
+type Plan<S extends Source> = Pick<Recording<S>, "source" | "job" | "entries">;
+
+function planOf<S extends Source>(source: S, kept: readonly KeptEntry[] = []): Plan<S> {
+  const texts = textsOf(source);
+  const entries = applicable(kept, texts);
+  return { source, entries, job: { ...texts, entries: entries.map(({ text }) => text) } };
+}
+
+/** The run ends before an entry that fails, so `summary` may have fewer entries than the plan. */
+function recordingOf<S extends Source>(
+  { source, job, entries }: Plan<S>,
+  summary: Summary,
+  extent: Recording<S>["extent"],
+): Recording<S> {
+  const made = entries.slice(0, summary.entries.length);
+  return { source, job: { ...job, entries: summary.entries }, entries: made, summary, extent };
 }
 
 export class Runner<S extends Source> {
@@ -50,17 +77,33 @@ export class Runner<S extends Source> {
     this.store.update({ source: undefined, isPlaying: false, stoppedAt: undefined });
   }
 
-  run(source: S, { needsAnswer = true, opening = "near" }: RunOptions = {}): void {
+  /** Forgets all about the previous script, because another is being opened. */
+  reset(): void {
+    this.workers.cancel();
+    if (this.scheduler.work?.kind === "entering") this.workers.closeDisplay();
+    this.scheduler.setWork(undefined);
+    this.store.update({ ...initialState(), jumps: this.store.state.jumps + 1 });
+  }
+
+  run(source: S, { needsAnswer = true, opening = "near", choosesLine }: RunOptions = {}): void {
     const previous = this.scheduler.work?.kind;
     const answers = needsAnswer || previous === "running";
-    const [work, job]: [Work, Job] = [{ kind: answers ? "running" : "recording" }, jobOf(source)];
+    const work: Work = { kind: answers ? "running" : "recording" };
+    let plan = planOf(source, this.store.state.entries);
     // A refill is of no use any more, so it gets no time to finish.
     if (previous === "refilling") this.workers.cancel();
     this.chooseOpening(opening);
     this.latest = { source, isBeginning: false };
     this.scheduler.start(work, async (lease) => {
-      const answer = answers ? await this.answer(lease, work, source, job) : { end: null };
-      if (answer) await this.survey(lease, work, source, job, answer.end);
+      const answer = answers ? await this.answer(lease, work, plan) : null;
+      if (answer === undefined) return;
+      const line = answer?.steerableLine;
+      if (choosesLine && line && source === this.store.state.source) {
+        plan = planOf({ ...source, line });
+        this.store.update({ source: plan.source });
+        this.surface.chooseLine(line);
+      }
+      await this.survey(lease, work, plan, answer?.end ?? null);
     });
     if (previous === "entering") this.abortEntry();
     this.store.update({ source, isPlaying: false, stoppedAt: undefined });
@@ -98,7 +141,7 @@ export class Runner<S extends Source> {
   private recordUpTo(source: S, end: RunEnd): void {
     const work: Work = { kind: "recording" };
     this.store.update({ opening: { kind: "end" } });
-    this.scheduler.start(work, (lease) => this.survey(lease, work, source, jobOf(source), end));
+    this.scheduler.start(work, (lease) => this.survey(lease, work, planOf(source), end));
   }
 
   /** Ends a console entry by terminating the worker on display. A refill then replaces that. */
@@ -111,31 +154,29 @@ export class Runner<S extends Source> {
     this.store.update({ recording: { ...recording, summary }, isRefillAbandoned: false });
   }
 
-  private async answer(lease: Lease, work: Work, source: S, job: Job) {
+  private async answer(lease: Lease, work: Work, plan: Plan<S>) {
     const { output } = this.surface;
-    output.begin(source);
+    output.begin(plan.source);
     const onUpdate = this.scheduler.tracker(work, (items) => output.append(items));
-    const answer = await lease.ask("answer", job, onUpdate);
+    const answer = await lease.ask("answer", plan.job, onUpdate);
     if (answer !== undefined) output.end();
     if (!answer) return undefined;
     work.kind = "recording";
     if (work === this.scheduler.work) this.scheduler.setWork(work);
     if (answer.preview && lease.display())
-      this.show({ source, job, summary: answer.preview, extent: "preview" }, Infinity);
+      this.show(recordingOf(plan, answer.preview, "preview"), Infinity);
     return answer;
   }
 
-  private async survey(
-    lease: Lease,
-    work: Work,
-    source: S,
-    job: Job,
-    end: RunEnd | null,
-  ): Promise<void> {
+  private async survey(lease: Lease, work: Work, plan: Plan<S>, end: RunEnd | null): Promise<void> {
+    const { source, job } = plan;
     if (end?.cut && end.offset !== null) {
-      const sample = await lease.ask("sample", { job, end, isFromStart: false });
-      if (sample && lease.display())
-        this.show({ source, job, summary: sample, extent: "preview" }, Infinity);
+      const sample = await lease.ask("sample", {
+        job: { ...job, entries: [] },
+        end,
+        isFromStart: false,
+      });
+      if (sample && lease.display()) this.show(recordingOf(plan, sample, "preview"), Infinity);
     }
     const isFromStart = this.store.state.opening?.kind !== "end" || end === BEGINNING;
     const summary = await lease.ask(
@@ -145,12 +186,7 @@ export class Runner<S extends Source> {
     );
     if (!summary) return;
     const isBeginning = end === BEGINNING && summary.outline.ending === "stopped";
-    const recording = {
-      source,
-      job,
-      summary,
-      extent: isBeginning ? "beginning" : "whole",
-    } as const;
+    const recording = recordingOf(plan, summary, isBeginning ? "beginning" : "whole");
     const moment = await this.openingMoment(lease, source);
     if (!lease.display()) return;
     const { opening } = this.store.state;

@@ -13,7 +13,8 @@ export interface Work {
   position?: Update & { kind: "position" };
 }
 
-type QuickRequest = "svg" | "point" | "paint" | "steer" | "lead" | "complete" | "seek";
+type QuickRequest =
+  "svg" | "point" | "paint" | "steer" | "lead" | "complete" | "continues" | "seek";
 
 /** The requests that need a replay, with the activity that each is. */
 const REPLAYS = { search: "searching", evaluate: "evaluating", animation: "animating" } as const;

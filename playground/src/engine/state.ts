@@ -9,6 +9,7 @@ import type {
   PointedCell,
   Summary,
 } from "../protocol";
+import type { KeptEntry } from "./kept-entries";
 
 /** The contents of both editors at one time. */
 export interface Source {
@@ -22,6 +23,8 @@ export interface Source {
 export interface Recording<S extends Source> {
   source: S;
   job: Job;
+  /** Those of the job. */
+  entries: readonly KeptEntry[];
   summary: Summary;
   /**
    * A preview is a single moment, which stands in while the run is being recorded. If that is
@@ -58,6 +61,8 @@ export interface PageState<S extends Source> {
   source: S | undefined;
   activity: Activity | undefined;
   recording: Recording<S> | undefined;
+  /** All the console's entries that have not been undone. The recording may lack some. */
+  entries: readonly KeptEntry[];
   /** Where the run was stopped, until its recording is ready. */
   stoppedAt: { place: PaneRange; source: S } | undefined;
 
@@ -87,6 +92,7 @@ export function initialState<S extends Source>(): PageState<S> {
     source: undefined,
     activity: undefined,
     recording: undefined,
+    entries: [],
     stoppedAt: undefined,
     moment: 0,
     depth: null,
@@ -100,6 +106,10 @@ export function initialState<S extends Source>(): PageState<S> {
     pointedCell: null,
     shown: undefined,
   };
+}
+
+export function textsOf({ script, input, line }: Source): Omit<Job, "entries"> {
+  return { script: script.text(), input: input.text(), line };
 }
 
 export function lastMoment({ summary }: Recording<Source>): number {

@@ -91,11 +91,6 @@ export class Viewer<S extends Source> {
     this.describePointedCell();
   }
 
-  /** Forgets the user's choices, because another script has been opened. */
-  reset(): void {
-    this.store.update({ unfolded: [], marked: null, selectedCell: null });
-  }
-
   private readonly describePointedCell = coalesced(async () => {
     const cell = this.pointer && (await this.workers.ask("point", this.pointer));
     this.store.update({ pointedCell: (this.pointer && cell) ?? null });

@@ -29,8 +29,8 @@ export function showCallStack(engine: PageEngine): void {
 
   bindListKeys(list);
   engine.subscribe(({ shown }, before) => {
-    if (!shown || shown === before.shown) return;
-    const { stack, depth: chosen } = shown.view.inspection;
+    if (shown === before.shown) return;
+    const { stack = [], depth: chosen = 0 } = shown?.view.inspection ?? {};
     const earlier = rows;
     rows = new Map();
     const items = stack.flatMap(({ depth, title, statement }, index) => {

@@ -1,10 +1,17 @@
 // The console: a REPL that continues from the end of the run, or evaluates at the chosen moment.
 
-import { find, make, setText } from "../dom";
+import { find, make, onClick, setText } from "../dom";
 import type { Panes } from "../editor/panes";
-import { lastMoment } from "../engine/state";
+import type { EntryOutcome } from "../engine/entries";
+import type { KeptEntry } from "../engine/kept-entries";
+import { isCurrent, lastMoment } from "../engine/state";
 import type { PageEngine, State } from "../page-engine";
 import { remark, render } from "./transcript";
+
+/** The entries that were made after another script or route than the one on display. */
+function entriesSetAside({ entries, recording }: State): KeptEntry[] {
+  return entries.filter((entry) => !recording?.entries.includes(entry));
+}
 
 export class Console {
   private readonly field = find("console", HTMLTextAreaElement);
@@ -16,6 +23,8 @@ export class Console {
    */
   private recalled = 0;
   private draft = "";
+  /** The latest entry in the log, with its replies. */
+  private latest: HTMLElement | undefined;
 
   constructor(
     private readonly engine: PageEngine,
@@ -25,11 +34,38 @@ export class Console {
       if (!event.isComposing && this.handleKey(event)) event.preventDefault();
     });
     this.field.addEventListener("input", () => this.fit());
+    onClick("enter-again", () => {
+      const entries = entriesSetAside(engine.state);
+      engine.entries.discard(entries);
+      for (const { text } of entries) void engine.scheduler.enqueue(() => this.enterAtEnd(text));
+    });
+    onClick("discard-entries", () => engine.entries.discard(entriesSetAside(engine.state)));
     engine.subscribe((state, before) => this.render(state, before));
   }
 
-  private render({ recording, shown }: State, before: State): void {
-    if (recording?.source !== before.recording?.source) this.log.replaceChildren();
+  /** Forgets the entries, except in the history. */
+  restart(): void {
+    this.log.replaceChildren();
+    this.engine.entries.discard(this.engine.state.entries);
+  }
+
+  /** Continues the run with `text`. It must be the caller's turn in the queue of commands. */
+  async enterAtEnd(text: string): Promise<void> {
+    await this.engine.navigator.goToEnd();
+    await this.enterNow(text);
+  }
+
+  private render(state: State, before: State): void {
+    const count = entriesSetAside(state).length;
+    if (count === 0 || isCurrent(state)) {
+      const subject = count === 1 ? "1 entry was" : `${count} entries were`;
+      setText(
+        find("set-aside-text", HTMLElement),
+        `${subject} made after another script or input.`,
+      );
+      find("set-aside", HTMLElement).hidden = count === 0;
+    }
+    const { shown } = state;
     if (!shown || shown === before.shown) return;
     const { stack, depth } = shown.view.inspection;
     const { outline, world } = shown.recording.summary;
@@ -49,7 +85,7 @@ export class Console {
     if (key === "Enter") {
       this.setText("");
       this.recalled = 0;
-      if (value.trim()) void this.enter(value);
+      if (value.trim()) void this.engine.scheduler.enqueue(() => this.enterTyped(value));
     } else if (key === "Tab" && /[\w.:]$/.test(before)) {
       void this.complete(before, after);
     } else if (key === "ArrowUp" && !before.includes("\n")) {
@@ -62,24 +98,35 @@ export class Console {
     return true;
   }
 
-  private async enter(entry: string): Promise<void> {
-    const echo = make("pre", { className: "entry" });
-    const outcome = await this.engine.entries.enter(entry, {
-      onStart: () => {
-        echo.textContent = `${find("prompt", HTMLElement).textContent} ${entry}`;
-        this.add(echo);
+  private async enterTyped(text: string): Promise<void> {
+    if ((await this.enterNow(text)) === "unfinished") this.setText(`${text}\n${this.field.value}`);
+    else this.history.push(text);
+  }
+
+  private async enterNow(typed: string): Promise<EntryOutcome> {
+    const block = make("div");
+    const replaced: HTMLElement[] = [];
+    const reply = (...elements: HTMLElement[]) => {
+      block.append(...elements);
+      this.add(block);
+    };
+    const outcome = await this.engine.entries.enter(typed, {
+      onStart: (text, continues) => {
+        const prompt = find("prompt", HTMLElement).textContent;
+        if (continues && this.latest) replaced.push(this.latest);
+        reply(make("pre", { className: "entry" }, `${prompt} ${text}`));
       },
-      onOutput: (items, source) =>
-        this.add(...render(items, (place) => this.panes.goTo(place, source))),
+      onOutput: (items, source) => reply(...render(items, (at) => this.panes.goTo(at, source))),
     });
     if (outcome === "unfinished") {
-      echo.remove();
-      this.setText(`${entry}\n${this.field.value}`);
-      return;
+      block.remove();
+      return outcome;
     }
-    this.history.push(entry);
-    if (outcome === "stopped") this.add(remark("Stopped. This entry changed nothing."));
-    if (outcome === "noRun") this.add(remark("There is no run to continue from."));
+    replaced[0]?.remove();
+    this.latest = block;
+    if (outcome === "stopped") reply(remark("Stopped. This entry changed nothing."));
+    if (outcome === "noRun") reply(remark("There is no run to continue from."));
+    return outcome;
   }
 
   private async complete(before: string, after: string): Promise<void> {
@@ -108,8 +155,8 @@ export class Console {
     this.field.rows = Math.min(this.field.value.split("\n").length, 6);
   }
 
-  private add(...elements: HTMLElement[]): void {
-    this.log.append(...elements);
+  private add(element: HTMLElement): void {
+    this.log.append(element);
     const results = find("results", HTMLElement);
     results.scrollTop = results.scrollHeight;
   }

@@ -54,12 +54,14 @@ export class Output {
     this.element.classList.add("stale");
   }
 
+  clear(): void {
+    this.element.replaceChildren();
+    this.origins.clear();
+    this.chosen = undefined;
+  }
+
   append(items: OutputItem[]): void {
-    if (this.element.classList.contains("stale")) {
-      this.element.replaceChildren();
-      this.origins.clear();
-      this.chosen = undefined;
-    }
+    if (this.element.classList.contains("stale")) this.clear();
     this.element.classList.remove("stale");
     const { source } = this;
     for (const item of items) {

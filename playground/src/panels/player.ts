@@ -57,6 +57,10 @@ export class Player {
         this.speed.valueAsNumber = Math.log10(Math.min(Math.max(speed, MIN_SPEED), MAX_SPEED));
       this.describeSpeed();
     }
+    if (!recording) {
+      Object.assign(this.slider, { max: "0", ariaValueText: null });
+      find("position", HTMLElement).textContent = "";
+    }
     this.slider.valueAsNumber = moment;
     if (shown && shown !== before.shown) {
       const [last, { action }] = [lastMoment(shown.recording), shown.view.inspection];

@@ -81,10 +81,9 @@ export function showValues(engine: PageEngine): void {
   const [showFacts, showVariables] = [valueList("facts", engine), valueList("variables", engine)];
   engine.subscribe((state, before) => {
     const { shown } = state;
-    if (!shown) return;
-    setText(find("no-variables", HTMLElement), whyNoVariables(state, shown));
+    setText(find("no-variables", HTMLElement), shown ? whyNoVariables(state, shown) : "");
     if (shown === before.shown) return;
-    showFacts(hasPicture(shown.recording) ? shown.view.inspection.facts : []);
-    showVariables(shown.view.inspection.variables);
+    showFacts(shown && hasPicture(shown.recording) ? shown.view.inspection.facts : []);
+    showVariables(shown?.view.inspection.variables ?? []);
   });
 }

@@ -1,10 +1,11 @@
 // The drawing tool. Dragging over a map edits the labels in its source text.
 
 import { find, make } from "../dom";
-import type { Pane } from "../editor/pane";
 import type { Panes } from "../editor/panes";
+import type { Revision } from "../editor/revision";
 import type { PageEngine } from "../page-engine";
-import type { Brush, Pointer, Vec2 } from "../protocol";
+import type { Brush, Palette, Pointer, Vec2 } from "../protocol";
+import type { Step } from "./history";
 import type { Viewport } from "./viewport";
 
 /** A fast drag is interpolated with a point at this interval, in pixels. */
@@ -14,8 +15,12 @@ const SPACING = 2;
 interface Drag {
   brush: Brush;
   waiting: Pointer[];
-  /** The panes in which this drag has started an undo step. */
-  edited: Set<Pane>;
+  /** Whether the edits depend on the earlier ones, so that each must wait for the latest run. */
+  needsLatestRun: boolean;
+  /** The label under a unique one that is being moved. */
+  covered: string | null;
+  /** What the latest edit of this drag made. */
+  revision: Revision | undefined;
 }
 
 export class Drawing {
@@ -23,13 +28,14 @@ export class Drawing {
 
   private readonly other = find("other-label", HTMLInputElement);
   private brushes: Brush[] | null = null;
+  private isBlank = false;
   private label: string | undefined;
 
   constructor(
     private readonly engine: PageEngine,
     private readonly panes: Panes,
     private readonly viewport: Viewport,
-    private readonly onEdit: (pane: Pane) => void,
+    private readonly onEdit: (step: Step, continues: boolean) => void,
   ) {
     this.other.addEventListener("focus", () => this.other.select());
     this.other.addEventListener("input", () => {
@@ -47,7 +53,9 @@ export class Drawing {
     return this.isAvailable && this.label !== undefined;
   }
 
-  setOptions(brushes: Brush[] | null): void {
+  setOptions(palette: Palette | undefined): void {
+    const brushes = palette?.kind === "brushes" ? palette.brushes : null;
+    this.isBlank = palette?.kind === "brushes" && palette.isBlank;
     const labels = (brushes: Brush[] | null) =>
       brushes
         ?.map(({ label }) => label)
@@ -59,7 +67,11 @@ export class Drawing {
     // draws.
     if (isSame) return;
     const buttons = (brushes ?? []).map(({ label, isWall }) => {
-      const onclick = () => this.choose(label === this.label ? undefined : label);
+      const onclick = () => {
+        const isTyped = this.other.value !== "";
+        this.other.value = "";
+        this.choose(label === this.label && !isTyped ? undefined : label);
+      };
       const className = isWall ? "wall" : "";
       return make("button", { className, ariaLabel: `Draw ${label}`, onclick }, label);
     });
@@ -73,7 +85,7 @@ export class Drawing {
     this.label = label;
     if (label !== this.other.value) this.other.value = "";
     for (const button of find("brushes", HTMLElement).children) {
-      button.ariaPressed = String(button.textContent === label);
+      button.ariaPressed = String(button.textContent === label && !this.other.value);
     }
     this.viewport.canvas.classList.toggle("drawing", this.isChosen);
     this.onChoice();
@@ -86,9 +98,11 @@ export class Drawing {
   begin(start: Vec2): ((to: Vec2) => void) | undefined {
     const { label } = this;
     if (label === undefined || !this.isAvailable) return undefined;
-    const known = this.brushes?.find((brush) => brush.label === label);
+    // A label that was typed is never moved, so that the second of its kind can be drawn.
+    const known = this.brushes?.find((brush) => brush.label === label && !this.other.value);
     const brush = known ?? { label, isWall: false, isUnique: false };
-    const drag: Drag = { brush, waiting: [], edited: new Set() };
+    const needsLatestRun = brush.isUnique || this.isBlank;
+    const drag: Drag = { brush, waiting: [], needsLatestRun, covered: null, revision: undefined };
     let from = start;
     const dragTo = (to: Vec2) => {
       const points = Math.ceil(Math.hypot(to.x - from.x, to.y - from.y) / SPACING) || 1;
@@ -107,22 +121,20 @@ export class Drawing {
     return dragTo;
   }
 
-  private async apply({ brush, waiting, edited }: Drag): Promise<void> {
+  private async apply(drag: Drag): Promise<void> {
+    const { brush, waiting, covered } = drag;
     if (waiting.length === 0) return;
-    // Moving a unique label needs its current position, so wait for the latest run.
     const { scheduler } = this.engine;
-    const latest = brush.isUnique && (await scheduler.settled());
+    const latest = drag.needsLatestRun && (await scheduler.settled());
     if (latest && !this.panes.isCurrent(latest.source)) return;
     const points = waiting.splice(0);
     const painted = await scheduler.query("paint", ({ summary: { window } }) => {
       const moment = Math.min(Math.max(this.engine.state.moment, window.start), window.end - 1);
-      return { pointers: points.map((pointer) => ({ ...pointer, moment })), brush };
+      return { pointers: points.map((pointer) => ({ ...pointer, moment })), brush, covered };
     });
     if (!painted?.reply) return;
-    const {
-      reply: textEdits,
-      recording: { source },
-    } = painted;
+    const [{ edits: textEdits }, { source }] = [painted.reply, painted.recording];
+    drag.covered = painted.reply.covered;
     for (const name of ["script", "input"] as const) {
       const pane = this.panes[name];
       const edits = textEdits.flatMap(({ place, text }) => {
@@ -131,9 +143,10 @@ export class Drawing {
         return isNew ? [{ ...range, insert: text }] : [];
       });
       if (edits.length === 0) continue;
-      pane.edit(edits, !edited.has(pane));
-      edited.add(pane);
-      this.onEdit(pane);
+      const continues = pane.revision === drag.revision;
+      const reversal = pane.edit(edits, !continues);
+      drag.revision = reversal.revision;
+      this.onEdit({ pane, reversal }, continues);
     }
   }
 }

@@ -26,6 +26,7 @@ export interface GestureHandlers {
   /** Returns whether the key was handled. */
   steer(key: string): boolean;
   undo(): void;
+  redo(): void;
 }
 
 function pointOf({ offsetX, offsetY }: MouseEvent): Vec2 {
@@ -104,9 +105,10 @@ function handleKey(
   handlers: GestureHandlers,
   { key, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent,
 ): boolean {
-  const isUndo = ctrlKey || metaKey ? key === "z" : key === "Backspace";
+  const isUndo = ctrlKey || metaKey ? key.toLowerCase() === "z" : key === "Backspace";
   const pan = KEY_PANS[key];
-  if (isUndo) handlers.undo();
+  if ((isUndo && shiftKey) || (ctrlKey && key === "y")) handlers.redo();
+  else if (isUndo) handlers.undo();
   else if (ctrlKey || metaKey || altKey) return false;
   else if (!shiftKey && handlers.steer(key)) return true;
   else if (pan && document.activeElement === viewport.canvas) viewport.pan(pan);

@@ -1,14 +1,15 @@
 // The picture panel. It connects the viewport to the tools for steering, drawing and choosing cells.
 
 import { download, find, onClick, setText } from "../dom";
-import type { Pane } from "../editor/pane";
 import type { Panes } from "../editor/panes";
 import { hasPicture } from "../engine/state";
-import type { PageEngine, Shown } from "../page-engine";
+import type { PageEngine, State } from "../page-engine";
+import type { Console } from "../panels/console";
 import { notify } from "../panels/notice";
 import { CellTools } from "./cells";
 import { Drawing } from "./drawing";
 import { bindGestures } from "./gestures";
+import { ToolHistory } from "./history";
 import { Steering } from "./steering";
 import { Viewport } from "./viewport";
 
@@ -17,30 +18,33 @@ export class Picture {
 
   private readonly steering: Steering;
   private readonly drawing: Drawing;
-  private readonly undoButton = find("undo", HTMLButtonElement);
-  private lastEdited: Pane | undefined;
+  private readonly history: ToolHistory;
 
   /** `run` is called when a tool has edited the script or the input. */
   constructor(
     private readonly engine: PageEngine,
     panes: Panes,
+    console: Console,
     run: (opening: "near" | "end") => void,
   ) {
     const viewport = (this.viewport = new Viewport(engine.viewer.refresh));
-    const onEdit = (opening: "near" | "end") => (pane: Pane) => {
-      this.lastEdited = pane;
-      this.undoButton.hidden = false;
-      run(opening);
-    };
-    this.steering = new Steering(engine, panes.input, onEdit("end"));
-    this.drawing = new Drawing(engine, panes, viewport, onEdit("near"));
+    const history = (this.history = new ToolHistory(engine, console, () => run("near")));
+    this.steering = new Steering(engine, panes, console, (step) => {
+      history.add(step);
+      if ("pane" in step) run("end");
+    });
+    this.drawing = new Drawing(engine, panes, viewport, (step, continues) => {
+      history.add(step, continues);
+      run("near");
+    });
     this.drawing.onChoice = () => this.hint();
-    engine.subscribe(({ shown, recording }, before) => {
+    engine.subscribe(({ shown, recording, source, activity }, before) => {
       // The canvas must have its size before the first picture is requested.
-      const { classList } = find("stage", HTMLElement);
+      const { classList } = document.body;
       classList.toggle("no-picture", recording !== undefined && !hasPicture(recording));
-      classList.toggle("world-file", Boolean(recording?.summary.choices));
-      if (shown && shown !== before.shown) this.show(shown);
+      if (recording) classList.toggle("world-file", recording.summary.choices !== null);
+      find("no-run", HTMLElement).hidden = Boolean(recording ?? activity) || !source;
+      if (shown !== before.shown) this.show(shown);
     });
     const cells = new CellTools(engine, viewport);
     bindGestures(viewport, {
@@ -50,32 +54,48 @@ export class Picture {
       searchCell: (isForward) => void cells.search(isForward),
       beginStroke: (at) => this.drawing.begin(at),
       steer: (key) => this.steering.press(key),
-      undo: () => this.lastEdited?.undo(),
+      undo: () => history.undo(),
+      redo: () => history.redo(),
       doubleClick: (at) => {
         const pointer = viewport.pointerAt(at);
-        if (!pointer || !this.steering.isAvailable || this.drawing.isChosen) return;
+        if (!pointer || this.drawing.isChosen) return;
+        if (!this.steering.isAvailable) {
+          notify(engine.state.recording?.summary.steeringObstacle ?? "", { isBrief: true });
+          return;
+        }
         void cells.select(undefined);
         this.steering.extendTo(pointer);
       },
     });
-    onClick("undo", () => this.lastEdited?.undo());
     onClick("save-svg", () => this.save());
     onClick("save-animation", () => engine.scheduler.enqueue(() => this.saveAnimation()));
   }
 
   /** Resets the tools and the zoom when another script is opened. */
   reset(): void {
-    this.lastEdited = undefined;
-    this.undoButton.hidden = true;
+    this.history.clear();
     this.drawing.choose(undefined);
     this.viewport.fit();
   }
 
-  private show({ view: { map }, moment, recording }: Shown): void {
+  private show(shown: State["shown"]): void {
+    const [map, summary] = [shown?.view.map, shown?.recording.summary];
     setText(find("caption", HTMLElement), map?.picture.caption ?? "");
-    if (map) this.viewport.show(map, moment);
-    this.steering.setOptions(recording.summary.choices ?? []);
-    this.drawing.setOptions(map?.brushes ?? null);
+    if (!shown) this.viewport.clear();
+    else if (map) this.viewport.show(map, shown.moment);
+    this.steering.setOptions(summary?.choices ?? []);
+    this.drawing.setOptions(map?.palette);
+
+    const { isAvailable } = this.steering;
+    const obstacle = summary?.steeringObstacle ?? "";
+    const reasons = [
+      isAvailable ? "" : obstacle,
+      map?.palette.kind === "refused" ? map.palette.reason : "",
+    ];
+    setText(find("missing-tools", HTMLElement), reasons.join(" ").trim());
+    setText(find("route-end-text", HTMLElement), isAvailable ? obstacle : "");
+    find("route-end", HTMLElement).hidden = !isAvailable || !obstacle;
+    find("history", HTMLElement).hidden = !isAvailable && !this.drawing.isAvailable;
     this.hint();
   }
 

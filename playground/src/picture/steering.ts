@@ -1,12 +1,15 @@
 // Steering in a world file: buttons, arrow keys and double clicks append commands to the route at
-// the cursor.
+// the cursor. Once the console has continued the walk, they continue it there.
 
-import { find, make } from "../dom";
-import type { Pane } from "../editor/pane";
-import { lastMoment } from "../engine/state";
+import { find, make, onClick } from "../dom";
+import type { Edit } from "../editor/pane";
+import type { Panes } from "../editor/panes";
+import { isCurrent, lastMoment } from "../engine/state";
 import type { PageEngine } from "../page-engine";
+import type { Console } from "../panels/console";
 import { notify } from "../panels/notice";
-import type { CommandChoice, Pointer } from "../protocol";
+import type { CommandChoice, Extension, Pointer } from "../protocol";
+import type { Step } from "./history";
 
 const MAX_BUTTONS = 40;
 const ARROWS: Record<string, string> = {
@@ -16,14 +19,35 @@ const ARROWS: Record<string, string> = {
   ArrowLeft: "←",
 };
 
+/** The smallest edit that turns `before`, which starts at the offset `from`, into `after`. */
+function difference(from: number, before: string, after: string): Edit {
+  const shortest = Math.min(before.length, after.length);
+  let [start, end] = [0, 0];
+  while (start < shortest && before[start] === after[start]) start++;
+  while (start + end < shortest && before.at(-1 - end) === after.at(-1 - end)) end++;
+  const insert = after.slice(start, after.length - end);
+  return { from: from + start, to: from + before.length - end, insert };
+}
+
 export class Steering {
   private choices: CommandChoice[] = [];
 
   constructor(
     private readonly engine: PageEngine,
-    private readonly input: Pane,
-    private readonly onEdit: (pane: Pane) => void,
-  ) {}
+    private readonly panes: Panes,
+    private readonly console: Console,
+    private readonly onStep: (step: Step) => void,
+  ) {
+    onClick("new-route", () => {
+      const { input } = panes;
+      const { doc } = input.view.state;
+      const from = doc.length;
+      const reversal =
+        doc.line(doc.lines).length > 0 && input.edit([{ from, to: from, insert: "\n" }]);
+      input.moveCursorTo(input.view.state.doc.lines);
+      if (reversal) onStep({ pane: input, reversal });
+    });
+  }
 
   get isAvailable(): boolean {
     return this.choices.length > 0;
@@ -56,38 +80,42 @@ export class Steering {
   }
 
   extendTo(pointer: Pointer): void {
-    this.extend("No route leads there from the end of this one.", async () => {
-      const { scheduler } = this.engine;
-      if ((await scheduler.settled())?.source.input !== this.input.revision) return undefined;
-      return (
-        await scheduler.query("lead", (recording) => ({
-          ...pointer,
-          moment: lastMoment(recording),
-        }))
-      )?.reply;
+    const { scheduler, navigator } = this.engine;
+    this.extend(async (_, isForConsole) => {
+      const recording = await navigator.goToEnd();
+      if (!recording || !isCurrent(this.engine.state)) return undefined;
+      const lead = { pointer: { ...pointer, moment: lastMoment(recording) }, isForConsole };
+      return (await scheduler.query("lead", () => lead))?.reply;
     });
   }
 
   private add(choice: number): void {
-    this.extend(
-      "Cannot extend this route, because it has an error.",
-      async (route) =>
-        (await this.engine.scheduler.query("steer", () => ({ route, choice })))?.reply,
-    );
+    this.extend(async (route) => {
+      const { state, scheduler } = this.engine;
+      const reason = isCurrent(state) && state.recording?.summary.steeringObstacle;
+      if (reason) return { kind: "refused", reason };
+      return (await scheduler.query("steer", () => ({ route, choice })))?.reply;
+    });
   }
 
   private extend(
-    failureMessage: string,
-    extendRoute: (route: string) => Promise<string | null | undefined>,
+    extendRoute: (route: string, isForConsole: boolean) => Promise<Extension | null | undefined>,
   ): void {
+    const { input } = this.panes;
     // Each addition extends the result of the previous one.
     void this.engine.scheduler.enqueue(async () => {
-      const [revision, { from, to, text }] = [this.input.revision, this.input.line()];
-      const route = await extendRoute(text);
-      if (route === null) notify(failureMessage, { isBrief: true });
-      if (!route || revision !== this.input.revision) return;
-      this.input.edit([{ from, to, insert: route }]);
-      this.onEdit(this.input);
+      const [revision, { from, text }] = [input.revision, input.line()];
+      const isForConsole = this.engine.entries.continuesWalk(this.panes.source());
+      const extension = await extendRoute(isForConsole ? "" : text, isForConsole);
+      if (extension?.kind === "refused") notify(extension.reason, { isBrief: true });
+      if (extension?.kind !== "route" || revision !== input.revision) return;
+      const { route } = extension;
+      if (isForConsole) {
+        await this.console.enterAtEnd(route);
+        this.onStep({ route, isUndone: false });
+      } else {
+        this.onStep({ pane: input, reversal: input.edit([difference(from, text, route)]) });
+      }
     });
   }
 }

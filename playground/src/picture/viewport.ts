@@ -86,6 +86,12 @@ export class Viewport {
     if (picture.isGliding) requestAnimationFrame(this.refresh);
   }
 
+  clear(): void {
+    this.frame?.picture.bitmap.close();
+    this.frame = undefined;
+    this.canvas.width = 0;
+  }
+
   fit(): void {
     this.userCamera = null;
     this.refresh();

@@ -161,13 +161,13 @@ impl EntryLog {
         if let Some(recorder) = &console.recorder {
             (session.evaluator).probe(|probe| recorder.borrow_mut().restart(probe));
         }
-        let entries = self.journal.len();
+        let entries = self.journal.entries().len();
         let mut repl = Repl {
             frontend: terminal,
             journal: &mut self.journal,
         };
         let done = repl.enter(read.file);
-        self.is_last_kept = self.journal.len() > entries;
+        self.is_last_kept = self.journal.entries().len() > entries;
         self.last_prints = console.reset_print_count(0);
         done
     }

@@ -11,8 +11,7 @@ use crate::report::text::describe_bytes;
 use crate::session::decode::Stream;
 use crate::session::{self, Session};
 use crate::syntax::is_unfinished;
-use crate::syntax::keyword::Keyword;
-use crate::syntax::token::{TRIPLE_QUOTE, TokenKind, first_word, scan_tokens};
+use crate::syntax::token::{TRIPLE_QUOTE, TokenKind, scan_tokens};
 use std::collections::VecDeque;
 use std::io::IsTerminal;
 
@@ -53,11 +52,6 @@ pub(super) struct Reader {
     open: Draft,
     last: Draft,
     lines: usize,
-}
-
-fn starts_continuation(line: &str) -> bool {
-    let line = line.trim_start();
-    first_word(line) == Keyword::Else.text() || line.starts_with('{')
 }
 
 fn is_blank(line: &str) -> bool {
@@ -136,11 +130,7 @@ impl Reader {
         if self.open.text.is_empty() {
             self.open.first_line = self.lines;
             let last = &self.last.text;
-            if starts_continuation(line)
-                && !session.is_route(line)
-                && !last.is_empty()
-                && accepts_continuation(last, line)
-            {
+            if !last.is_empty() && session.continues_entry(last, line) {
                 self.open = Draft {
                     replaces_last: true,
                     ..std::mem::take(&mut self.last)
@@ -184,12 +174,7 @@ impl Reader {
             return false;
         }
         let next = self.waiting.iter().flatten().find(|line| !is_blank(line));
-        is_unfinished(text)
-            || next.is_some_and(|next| {
-                starts_continuation(next)
-                    && !session.is_route(next)
-                    && accepts_continuation(text, next)
-            })
+        is_unfinished(text) || next.is_some_and(|next| session.continues_entry(text, next))
     }
 
     fn line(&mut self, session: &mut Session) -> Fallible<Option<Fallible<String>>> {
@@ -230,15 +215,4 @@ impl Reader {
         }
         Ok(self.waiting.pop_front())
     }
-}
-
-/// Whether a script would parse the `else` or `{` that starts `line` as part of `entry`.
-fn accepts_continuation(entry: &str, line: &str) -> bool {
-    let ending = if line.trim_start().starts_with('{') {
-        "{}"
-    } else {
-        "else {}"
-    };
-    let parses = |ending: &str| crate::syntax::is_well_formed(&format!("{entry}\n{ending}"));
-    parses(ending) || parses("else { 0 }") && ending != "{}"
 }

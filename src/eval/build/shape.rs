@@ -6,7 +6,7 @@ use super::{maze, nodes};
 use crate::check::definition::Setting;
 use crate::eval::builtins::cells::label_set;
 use crate::eval::problem;
-use crate::eval::runtime::{MapSource, Runtime};
+use crate::eval::runtime::{BlankGrid, MapSource, Runtime};
 use crate::report::diagnostic::{Fallible, Problem, plural, with_separators};
 use crate::report::source::Span;
 use crate::report::text::graphemes;
@@ -89,7 +89,18 @@ fn board(
             Ok((of_patch(patch)?, labels, MapSource::Map(map)))
         }
         Some((Setting::Size, item)) => {
-            unlabelled(of_patch(rectangle(runtime, item, tiling, edge)?)?)
+            let [width, height] = [0, 1].map(|index| item.values[index].0.int() as usize);
+            let source = match tiling.is_squares() || tiling.is_hexagons() {
+                true => MapSource::Blank(BlankGrid {
+                    setting: item.span,
+                    width,
+                    height,
+                    is_hexagons: tiling.is_hexagons(),
+                }),
+                false => MapSource::None,
+            };
+            let board = of_patch(rectangle(runtime, item, tiling, edge)?)?;
+            Ok((board, Labels::default(), source))
         }
         Some((Setting::Maze, _)) if edge == Edge::Cube => {
             Err(cube_error(&NetError::NotSquares, edge_at, shape))

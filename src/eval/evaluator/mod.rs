@@ -380,6 +380,14 @@ impl Evaluator {
         self.restore_bindings(&snapshot.bindings);
     }
 
+    /// Returns to a snapshot of the same program, which stays valid. So do the cells that have been
+    /// explored since.
+    pub fn rewind(&mut self, snapshot: &Snapshot) {
+        self.runtime.state = snapshot.state.clone();
+        self.runtime.caches = Caches::default();
+        self.restore_bindings(&snapshot.bindings);
+    }
+
     /// Stops counting the existing values against the memory limit, because undo snapshots may be
     /// what keeps them alive.
     pub fn exempt_existing_values(&mut self) {

@@ -1,12 +1,14 @@
 //! Lets a caller find out what a world's commands do, by trying them one at a time.
 
-use super::Evaluator;
+use super::{Compiled, Evaluator};
 use crate::check::Effects;
 use crate::eval::runtime::KeyAction;
 use crate::eval::vm::EarlyExit;
 use crate::report::diagnostic::Fallible;
 use crate::route::Command;
 use crate::walker::{MapState, Pose, Walk};
+
+const MAX_USES_EXAMINED: usize = 1000;
 
 impl Evaluator {
     /// Runs `trial` without tracing it, and undoes all that it changed.
@@ -84,6 +86,17 @@ impl Evaluator {
     pub fn has_stateless_commands(&self) -> bool {
         let effects = self.runtime.state.selection.effects.get();
         Effects::POSE_FUNCTION.contains(effects.keys | effects.rules)
+    }
+
+    /// Whether `unit` neither involves the walk or the map, nor shares a variable with the world's
+    /// keys and rules. It may still select a world.
+    pub fn is_independent_of_walk(&self, unit: &Compiled) -> bool {
+        let handlers = self.runtime.state.selection.handlers();
+        let handlers: Vec<_> = handlers.map(|handler| handler.body).collect();
+        let used = |bodies: &[_]| self.program.globals_used(bodies, MAX_USES_EXAMINED);
+        // Printing and defining a function have the first two effects.
+        (Effects::OTHER | Effects::HIDDEN | Effects::ASSIGN).contains(unit.info.effects)
+            && (used(&handlers).zip(used(&[unit.main]))).is_some_and(|(a, b)| a.is_disjoint(&b))
     }
 
     pub fn answers_with_trail(&self) -> bool {

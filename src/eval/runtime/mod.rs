@@ -22,7 +22,7 @@ pub(crate) use host::{DEFAULT_MAX_MEMORY, DEFAULT_MAX_WORK, Host, Options, Progr
 pub(crate) use probe::{Cause, FrameState, Probe, SelectionId};
 pub(crate) use registers::{MAX_DEPTH, Registers};
 pub(crate) use selected_world::{
-    Handler, KeyAction, MapSource, MapText, SelectedWorld, WorldInputs,
+    BlankGrid, Handler, KeyAction, MapSource, MapText, SelectedWorld, WorldInputs,
 };
 pub(crate) use stack::Stack;
 pub(crate) use walkers::{ActiveSearch, FoundPath, WalkerState, Walkers};

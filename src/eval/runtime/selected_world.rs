@@ -185,6 +185,17 @@ pub(crate) enum MapSource {
     Map(MapText),
     /// The span of each cell's label.
     Maze(Rc<[Option<Span>]>),
+    Blank(BlankGrid),
+}
+
+/// A rectangle of squares or hexagons without labels, which a `map` could replace.
+#[derive(Clone, Copy)]
+pub(crate) struct BlankGrid {
+    /// The span of the setting `size`.
+    pub setting: Span,
+    pub width: usize,
+    pub height: usize,
+    pub is_hexagons: bool,
 }
 
 impl MapSource {
@@ -204,7 +215,7 @@ impl MapSource {
 
     pub fn span_of(&self, cell: CellId, map_state: &MapState) -> Option<Span> {
         match self {
-            MapSource::None => None,
+            MapSource::None | MapSource::Blank(_) => None,
             MapSource::Maze(spans) => *spans.get(cell.index())?,
             MapSource::Map(_) if !map_state.topology().is_mapped(cell) => None,
             MapSource::Map(map) => {

@@ -78,14 +78,54 @@ impl Worker {
         self.ask("view", request)
     }
 
+    pub fn map(&mut self, moment: u64, camera: Value) -> Value {
+        self.view(moment, json!({ "viewport": viewport(camera) }))["map"].take()
+    }
+
     pub fn picture(&mut self, moment: u64, camera: Value) -> Value {
-        self.view(moment, json!({ "viewport": viewport(camera) }))["map"]["picture"].take()
+        self.map(moment, camera)["picture"].take()
+    }
+
+    /// A pointer over the cell that shows `label` at the last moment.
+    pub fn pointer(&mut self, label: &str) -> Value {
+        let picture = self.picture(self.last(), Value::Null);
+        let figures = picture["figures"].as_array().unwrap().iter();
+        let labels = figures.filter(|figure| figure["class"] == "labels");
+        let mut texts = labels.flat_map(|figure| figure["texts"].as_array().unwrap());
+        let spot = &texts.find(|text| text["text"] == label).expect(label)["spot"];
+        json!({ "moment": self.last(), "spot": spot })
+    }
+
+    /// A pointer over the cell of a small map whose description contains `text`.
+    pub fn pointer_at(&mut self, text: &str) -> Value {
+        let (moment, picture) = (self.last(), self.picture(self.last(), Value::Null));
+        let camera = &picture["camera"];
+        let along = |axis: &str, pixels: i32| {
+            let pixel = camera["pixel"].as_f64().unwrap();
+            camera["centre"][axis].as_f64().unwrap() + f64::from(20 * pixels) * pixel
+        };
+        let spots = (-15..15).flat_map(|x| (-10..10).map(move |y| (x, y)));
+        let mut pointers = spots.map(|(x, y)| {
+            json!({ "moment": moment, "spot": { "x": along("x", x), "y": along("y", y) } })
+        });
+        let is_there = |pointer: &Value| {
+            self.ask("point", pointer.clone())["text"]
+                .to_string()
+                .contains(text)
+        };
+        pointers.find(is_there).expect(text)
+    }
+
+    /// The request to enter `text` at the last moment.
+    pub fn entry(&self, text: &str, replaces_last: bool) -> Value {
+        json!({ "text": text, "frame": { "moment": self.last() }, "replacesLast": replaces_last })
     }
 
     /// Enters `text` in the console, in a frame.
     pub fn enter_in(&mut self, text: &str, moment: u64, depth: Option<u32>) -> String {
         self.updates.take();
-        let entry = json!({ "text": text, "frame": { "moment": moment, "depth": depth } });
+        let mut entry = self.entry(text, false);
+        entry["frame"] = json!({ "moment": moment, "depth": depth });
         let mut result = self.ask("enter", entry.clone());
         if result["kind"] == "inThePast" {
             assert_eq!(self.replay("evaluate", json!({ "entry": entry })), true);
@@ -94,6 +134,11 @@ impl Worker {
             self.summary = result["summary"].take();
             self.job["entries"] = self.summary["entries"].clone();
         }
+        self.take_output()
+    }
+
+    /// The text of all the output that has not been taken yet.
+    pub fn take_output(&mut self) -> String {
         let items = self.take_updates("output").into_iter();
         let items = items.flat_map(|update| update["items"].as_array().unwrap().clone());
         items
