@@ -98,7 +98,6 @@ fn answer_routes(
         transcript.print(answer.as_deref().unwrap_or_default());
         if let Err(problem) = answer {
             transcript.report(&problem.into(), session.sources());
-            transcript.send();
         } else if !session.evaluator.walk().has_ended() {
             steerable_line.get_or_insert(number);
         }

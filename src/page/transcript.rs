@@ -165,6 +165,7 @@ impl Transcript {
                     .filter_map(|span| PaneRange::of(span, sources))
                     .collect(),
             });
+            self.send();
         }
         render::omitted_summary(diagnostics).inspect(|rest| self.remark(rest));
     }
