@@ -2,14 +2,16 @@
 // the engine's state.
 
 import { formatDocument } from "@codemirror/lsp-client";
-import { onClick, reducedMotion } from "./dom";
+import { find, onClick, reducedMotion, setText } from "./dom";
 import { acceptFiles } from "./editor/files";
 import { Panes } from "./editor/panes";
+import { offerStarters } from "./editor/starters";
 import { Engine } from "./engine/engine";
 import type { RunOptions } from "./engine/runner";
 import { WorkerClient } from "./engine/worker-client";
 import { Workers } from "./engine/workers";
 import { Gallery } from "./gallery/gallery";
+import { Tutorial } from "./gallery/tutorial";
 import type { PageEngine } from "./page-engine";
 import { showCallStack } from "./panels/call-stack";
 import { Console } from "./panels/console";
@@ -20,11 +22,15 @@ import { bindSplitters } from "./panels/splitters";
 import { showStatus } from "./panels/status";
 import { showValues } from "./panels/values";
 import { Picture } from "./picture/picture";
-import { Workspace } from "./work/workspace";
+import { BLANK, isEmbedded } from "./work/address";
+import { EmbeddedWork } from "./work/embedded";
+import { share } from "./work/share";
+import { Workspace, type WorkspaceSurface } from "./work/workspace";
 
 /** Keystrokes that are closer together than this start only one run. */
 const TYPING_MS = 30;
 
+document.body.classList.toggle("embedded", isEmbedded);
 const workers = new Workers(
   (onCrash) => new WorkerClient(onCrash),
   (what, why) => {
@@ -32,7 +38,7 @@ const workers = new Workers(
     else notify("The language server has stopped. Reload the page to restart it.");
   },
 );
-const panes = new Panes(workers, (line, isForward) => {
+const panes = new Panes(isEmbedded ? undefined : workers, (line, isForward) => {
   void engine.navigator
     .search({ kind: "line", line }, isForward)
     .then((outcome) => reportSearch(outcome, isForward, `No statement on line ${line} runs.`));
@@ -46,21 +52,28 @@ const engine: PageEngine = new Engine(workers, {
 });
 const repl = new Console(engine, panes);
 const picture: Picture = new Picture(engine, panes, repl, (opening) => run({ opening }));
-const workspace = new Workspace(
-  ({ script, input }, autoplay) => {
-    panes.script.open(script);
-    panes.input.open(input);
+const updateStarters = offerStarters(panes);
+const surface: WorkspaceSurface = {
+  display({ work, id, item }) {
+    panes.script.open(work.script);
+    panes.input.open(work.input);
     engine.runner.reset();
     picture.reset();
     repl.restart();
     output.clear();
-    run({
-      opening: autoplay && !reducedMotion.matches ? "play" : "end",
-      choosesLine: location.hash.startsWith("#example"),
-    });
+    updateStarters();
+    tutorial?.show(item?.name);
+    const isOwn = id !== undefined;
+    run({ opening: isOwn || reducedMotion.matches ? "end" : "play", choosesLine: item && !isOwn });
   },
-  () => ({ script: panes.script.revision.text(), input: panes.input.revision.text() }),
-);
+  current: () => ({ script: panes.script.revision.text(), input: panes.input.revision.text() }),
+  showTitle(title) {
+    setText(find("title", HTMLElement), title);
+    document.title = title ? `${title} - Walk playground` : "Walk playground";
+  },
+};
+const workspace = isEmbedded ? new EmbeddedWork(surface) : new Workspace(surface);
+const tutorial = workspace instanceof Workspace ? new Tutorial(workspace) : undefined;
 let typing: ReturnType<typeof setTimeout> | undefined;
 
 function run(options?: RunOptions): void {
@@ -75,6 +88,7 @@ function restart(): void {
 
 panes.script.onEdit = panes.input.onEdit = () => {
   workspace.save();
+  updateStarters();
   engine.runner.edit();
   clearTimeout(typing);
   typing = setTimeout(run, TYPING_MS);
@@ -99,19 +113,26 @@ onClick("stop", () => {
   if (!engine.state.source) run();
   engine.runner.stop();
 });
-onClick("share", () => workspace.share());
 onClick("format", () => formatDocument(panes.script.view));
 addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
   if (key === "Enter" && (ctrlKey || metaKey)) restart();
-});
-acceptFiles(workers, {
-  script: (script) => workspace.openNew({ script, input: panes.input.revision.text() }),
-  input: (text) => panes.input.replaceAll(text),
 });
 showStatus(engine);
 showCallStack(engine);
 showValues(engine);
 bindSplitters();
 new Player(engine);
-new Gallery(workspace, workers);
+if (workspace instanceof Workspace) {
+  onClick("share", () => share(surface.current(), workspace.title));
+  onClick("new", () => {
+    workspace.open(BLANK);
+    panes.script.view.focus();
+  });
+  acceptFiles(workers, {
+    script: (script, name, input = panes.input.revision.text()) =>
+      workspace.openNew({ script, input }, name),
+    input: (text) => panes.input.replaceAll(text),
+  });
+  new Gallery(workspace, workers);
+}
 void workspace.start();

@@ -4,6 +4,8 @@ import type * as Library from "./protocol.generated";
 
 export type * from "./protocol.generated";
 
+export type Report = Library.OutputItem & { kind: "report" };
+
 /** A picture after the worker has painted its figures. */
 export type PaintedPicture = Omit<Library.ViewportPicture, "raster" | "figures"> & {
   bitmap: ImageBitmap;

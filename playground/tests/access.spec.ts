@@ -71,3 +71,33 @@ test("an example plays by itself, unless motion is reduced", async ({ playground
   await expect(playground.button("Play")).toBeVisible();
   await expect(playground.reading("steps")).toHaveText("11,000");
 });
+
+for (const viewport of [
+  { width: 320, height: 568 },
+  { width: 375, height: 667 },
+  { width: 740, height: 360 },
+]) {
+  test(`a phone of ${viewport.width} by ${viewport.height} shows the route, the answer and the picture together`, async ({
+    playground,
+    page,
+  }) => {
+    await page.setViewportSize(viewport);
+    await playground.open();
+    const about = page.getByText(/Walk is a tiny language.*the input is a route/s);
+    await playground.button("1, forward").click();
+    await expect(playground.output).toHaveText("0369cfgdab!");
+    await playground.button("Undo").click();
+    await expect(playground.output).toHaveText("0369cfgdab");
+    const { y: bottom = 0 } = (await playground.button("Run").boundingBox()) ?? {};
+    for (const part of [
+      about,
+      playground.button("Tutorial"),
+      playground.picture,
+      playground.input,
+      playground.output,
+    ]) {
+      const { y = -1, height = 0 } = (await part.boundingBox()) ?? {};
+      expect([y >= 0, y + height <= bottom], String(part)).toEqual([true, true]);
+    }
+  });
+}

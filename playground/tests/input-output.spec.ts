@@ -133,3 +133,31 @@ test("integers have 64 bits", async ({ playground }) => {
     await expect(playground.output).toContainText(stderr.split("\n")[0] ?? "");
   }
 });
+
+test("warnings leave the answer in sight", async ({ playground }) => {
+  await playground.run({ script: "let a = 1\nlet b = 2\nprint 42" });
+  await expect(playground.output.locator(".printed")).toBeInViewport({ ratio: 1 });
+  await playground.button("2 warnings").click();
+  await expect(playground.button("Go to line 1")).toBeInViewport();
+});
+
+test("a report on a long line keeps its carets under the fault, which the input marks", async ({
+  playground,
+  page,
+}) => {
+  await page.setViewportSize({ width: 375, height: 900 });
+  await playground.run({ script: "world plane", input: `${"1R1L".repeat(30)}X${"1R".repeat(30)}` });
+  await expect(playground.input.locator(".cm-lintRange-error")).toHaveText("X");
+  const carets = playground.output.locator(".excerpt > span");
+  await expect(carets).toBeInViewport();
+  const offset = await carets.evaluate((carets) => {
+    const [range, line] = [new Range(), carets.previousSibling ?? carets];
+    const fault = line.textContent?.indexOf("X") ?? 0;
+    range.setStart(line, fault);
+    range.setEnd(line, fault + 1);
+    return carets.getBoundingClientRect().x - range.getBoundingClientRect().x;
+  });
+  expect(Math.abs(offset)).toBeLessThan(2);
+  await playground.replace(playground.input, "1R");
+  await expect(playground.input.locator(".cm-lintRange-error")).toHaveCount(0);
+});

@@ -2,13 +2,22 @@
 // would.
 
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { type Locator, type Page, test as base, expect } from "@playwright/test";
+import { PROJECT } from "../manual/examples";
 
-export { expect };
+export { PROJECT, expect };
 
-export const PROJECT = join(import.meta.dirname, "../..");
+export const SITE = join(PROJECT, "playground/dist");
+
+/** The size of all that the page loads, with gzip. */
+export function firstLoadBytes(): number {
+  const assets = readdirSync(join(SITE, "assets")).map((name) => `assets/${name}`);
+  const files = ["index.html", "icon.svg", ...assets].map((name) => readFileSync(join(SITE, name)));
+  return files.reduce((sum, file) => sum + gzipSync(file).length, 0);
+}
 
 export const ROOM = {
   script:

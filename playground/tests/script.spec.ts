@@ -112,6 +112,12 @@ test("it completes words and shows the parameters of a call", async ({ playgroun
     .toMatch(/far\(r, $/);
 });
 
+test("the likeliest completion comes first", async ({ playground, page }) => {
+  await playground.run({ script: "" });
+  await page.keyboard.type("wor");
+  await expect(page.getByRole("listbox").getByRole("option")).toHaveText([/^world/, /^words/]);
+});
+
 test("names can be found, listed and renamed", async ({ playground, page }) => {
   await playground.run({ script: 'def leg(n) { forward n }\nleg(1)\nprint "{steps}"; leg(2)' });
   await token(page, "leg").click();

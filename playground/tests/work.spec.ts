@@ -1,5 +1,6 @@
 // Sharing and saving work. None of it may be lost.
 
+import { randomBytes } from "node:crypto";
 import { Playground, expect, test } from "./playground";
 
 /**
@@ -29,8 +30,11 @@ test("work that version 1 has stored opens, and what cannot be read is left alon
   await page.reload();
   await expect(playground.output).toHaveText("kept 猫");
   await playground.run({ script: "print 2" });
-  const stored = await page.evaluate(() => Object.entries(localStorage));
-  expect(stored).toEqual(expect.arrayContaining([STORED_1, unreadable]));
+  const stored = await page.evaluate(() => Object.fromEntries(Object.entries(localStorage)));
+  expect(stored).toEqual({
+    [STORED_1[0]]: expect.stringContaining('"script":"print 2"'),
+    [unreadable[0]]: unreadable[1],
+  });
 });
 
 test("Share copies a link that holds the script and the input, compressed", async ({
@@ -52,6 +56,35 @@ test("without a clipboard the link is shown", async ({ playground, page }) => {
   await page.evaluate(() => Object.defineProperty(navigator, "clipboard", { value: undefined }));
   await playground.button("Share").click();
   await expect(page.getByRole("textbox", { name: "Link" })).toHaveValue(/#v1=/);
+});
+
+test("work that is too large for a link is downloaded, and opens again", async ({
+  playground,
+  page,
+}) => {
+  await playground.open();
+  const work = { script: "print len(input)", input: randomBytes(1_800_000).toString("base64") };
+  await playground.run(work);
+  await playground.button("Share").click();
+  await expect(playground.notice).toContainText("too large for a link");
+  const files = [];
+  for (const [part, name] of [
+    ["script", "mine.walk"],
+    ["input", "mine.txt"],
+  ] as const) {
+    const text = await playground.download(() => playground.button(`Download the ${part}`).click());
+    expect(text === work[part]).toBe(true);
+    files.push({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+  }
+  await playground.open("#example=taxicab");
+  await playground.button("Gallery").click();
+  const [chooser] = await Promise.all([
+    page.waitForEvent("filechooser"),
+    playground.button("Open downloaded files").click(),
+  ]);
+  await chooser.setFiles(files);
+  await expect(playground.output).toHaveText("2400000");
+  await expect(page).toHaveTitle(/^mine/);
 });
 
 test("work outlasts a reload, an example and a link", async ({ playground, page }) => {
@@ -110,6 +143,10 @@ test("a damaged link gets a message, and the work stays", async ({ playground, p
   }
   await playground.open(LINK_1.replace("v1", "v2"));
   await expect(playground.notice).toContainText("a later version");
+  await playground.open("#v1=%%%");
+  await playground.open("#example=taxicab");
+  await expect(playground.output).toHaveText("7\n3");
+  await expect(playground.notice).not.toContainText("damaged");
 });
 
 test("full storage gets a message, and the work lasts as long as the tab", async ({

@@ -4,9 +4,8 @@
 
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
 import type { Browser } from "@playwright/test";
-import { PROJECT, Playground, expect, test, walk } from "../tests/playground";
+import { PROJECT, Playground, expect, firstLoadBytes, test, walk } from "../tests/playground";
 
 const ITERATIONS = "30000000";
 const LOOP = `world torus { size 256, 256; edge wrap }
@@ -100,16 +99,7 @@ async function frames(
 }
 
 test("size", () => {
-  const files = readdirSync(join(PROJECT, "playground/dist"), {
-    recursive: true,
-    withFileTypes: true,
-  });
-  const packed = files
-    .filter((file) => file.isFile())
-    .map((file) => gzipSync(readFileSync(join(file.parentPath, file.name))));
-  console.log(
-    `| the whole site, with gzip | ${(Buffer.concat(packed).length / 1e6).toFixed(2)} MB | |`,
-  );
+  console.log(`| the first load, with gzip | ${(firstLoadBytes() / 1e6).toFixed(3)} MB | |`);
 });
 
 test("first picture", async ({ playground, browser }) => {

@@ -6,24 +6,48 @@ import type { Workers } from "../engine/workers";
 import { notify } from "../panels/notice";
 
 export interface FileHandlers {
-  script(text: string): void;
+  /** `input` is the file that came with the script, if one did. */
+  script(text: string, name: string, input: string | undefined): void;
   input(text: string): void;
 }
 
-async function read(workers: Workers, file: File, take: (text: string) => void): Promise<void> {
+const SCRIPT_EXTENSION = /\.walk$/i;
+
+/** Returns undefined if it has told the user why it cannot. */
+async function read(workers: Workers, file: File): Promise<string | undefined> {
   const decoded = await workers.withOwnWorker((ask) => ask("decode", file));
-  if (!decoded) notify(`${file.name} cannot be read.`);
-  else if ("text" in decoded) take(decoded.text);
-  else notify(decoded.report, { isReport: true });
+  if (decoded && "text" in decoded) return decoded.text;
+  if (decoded) notify(decoded.report, { isReport: true });
+  else notify(`${file.name} cannot be read.`);
+  return undefined;
 }
 
 export function acceptFiles(workers: Workers, receiver: FileHandlers): void {
-  const chooser = find("file", HTMLInputElement);
-  onClick("choose-file", () => chooser.click());
-  chooser.addEventListener("change", () => {
-    const file = chooser.files?.[0];
-    if (file) void read(workers, file, (text) => receiver.input(text));
-    chooser.value = "";
+  const open = async (files: File[], isOnlyInput: boolean) => {
+    const scripts = files.filter(({ name }) => SCRIPT_EXTENSION.test(name) && !isOnlyInput);
+    const inputs = files.filter((file) => !scripts.includes(file));
+    if (scripts.length > 1 || inputs.length > 1) {
+      notify("Open at most one script and one input at a time.");
+      return;
+    }
+    const [[script], [input]] = [scripts, inputs];
+    const inputText = input && (await read(workers, input));
+    if (input && inputText === undefined) return;
+    const scriptText = script && (await read(workers, script));
+    if (script && scriptText !== undefined)
+      receiver.script(scriptText, script.name.replace(SCRIPT_EXTENSION, ""), inputText);
+    else if (!script && inputText !== undefined) receiver.input(inputText);
+  };
+  const choose = (isOnlyInput: boolean) => {
+    const chooser = find("file", HTMLInputElement);
+    Object.assign(chooser, { multiple: !isOnlyInput, value: "" });
+    chooser.onchange = () => open([...(chooser.files ?? [])], isOnlyInput);
+    chooser.click();
+  };
+  onClick("choose-file", () => choose(true));
+  onClick("choose-files", () => {
+    find("gallery", HTMLDialogElement).close();
+    choose(false);
   });
 
   addEventListener("dragover", (event) => {
@@ -36,11 +60,10 @@ export function acceptFiles(workers: Workers, receiver: FileHandlers): void {
     if (files.length === 0) return;
     event.preventDefault();
     event.stopPropagation();
-    const isOnInput = event.composedPath().includes(find("input", HTMLElement));
-    for (const file of files) {
-      const isScript = /\.walk$/i.test(file.name) && !isOnInput;
-      void read(workers, file, (text) => (isScript ? receiver.script(text) : receiver.input(text)));
-    }
+    void open(
+      files,
+      files.length === 1 && event.composedPath().includes(find("input", HTMLElement)),
+    );
   };
   addEventListener("drop", drop, { capture: true });
 }

@@ -1,9 +1,10 @@
 // The script and input editors, and the mapping from source ranges of a run to ranges in them.
 
-import { lineNumbers, placeholder } from "@codemirror/view";
+import { setDiagnostics } from "@codemirror/lint";
+import { highlightActiveLine, lineNumbers, placeholder } from "@codemirror/view";
 import { find, onClick } from "../dom";
 import type { Workers } from "../engine/workers";
-import type { Inspection, PaneName, PaneRange } from "../protocol";
+import type { Inspection, PaneName, PaneRange, Report } from "../protocol";
 import { language } from "./language";
 import { type LineSearch, lineSearch } from "./line-search";
 import { type Highlight, Pane } from "./pane";
@@ -21,11 +22,13 @@ export class Panes {
   readonly script: Pane;
   readonly input = new Pane(find("input", HTMLElement), "Input", [
     lineNumbers(),
+    highlightActiveLine(),
     placeholder("Type, paste or drop a file"),
   ]);
 
-  constructor(workers: Workers, searchLine: LineSearch) {
-    const extensions = [language(workers), lineSearch(searchLine)];
+  /** Without `workers` the script has no language server. */
+  constructor(workers: Workers | undefined, searchLine: LineSearch) {
+    const extensions = [workers ? language(workers) : [], lineSearch(searchLine)];
     this.script = new Pane(find("script", HTMLElement), "Script", extensions);
     onClick("line-earlier", () => searchLine(this.script.line().number, false));
     onClick("line-later", () => searchLine(this.script.line().number, true));
@@ -50,6 +53,17 @@ export class Panes {
   goTo(place: PaneRange, source: SourceSnapshot): void {
     const range = this.rangeOf(place, source);
     if (range) this[place.pane].select(range);
+  }
+
+  /** Marks where reports point in the input. The language server marks the script. */
+  markInput(reports: Report[], source: SourceSnapshot): void {
+    const marks = reports.flatMap(({ isError, text, places }) => {
+      const place = places.find(({ pane }) => pane === "input");
+      const range = place && this.rangeOf(place, source);
+      const [message = ""] = text.split("\n", 1);
+      return range ? [{ ...range, message, severity: isError ? "error" : "warning" } as const] : [];
+    });
+    this.input.view.dispatch(setDiagnostics(this.input.view.state, marks));
   }
 
   /** Highlights the statement and the route command of a moment. */

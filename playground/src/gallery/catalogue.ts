@@ -1,10 +1,9 @@
 // The gallery's items: the examples and the tutorial, imported from their files at build time.
 
-import tutorial from "../../../docs/tutorial.md?raw";
+import steps from "virtual:tutorial";
 import warped from "../../../src/check/worlds/warped.walk?raw";
 import type { Work } from "../work/work";
 import type { GalleryItem } from "./item";
-import { steps } from "./tutorial";
 
 const scripts = import.meta.glob<string>("../../../examples/*.walk", {
   query: "?raw",
@@ -24,7 +23,7 @@ export const EXAMPLES = Object.entries(scripts).map(([path, script]): GalleryIte
   return { name, title: name, summary, work: { script, input } };
 });
 
-export const TUTORIAL = steps(tutorial);
+export const TUTORIAL = steps;
 
 export function findGalleryItem(name: string): GalleryItem | undefined {
   return [...EXAMPLES, ...TUTORIAL].find((item) => item.name === name);

@@ -2,14 +2,25 @@
 
 import { darkTheme, find, make, onClick } from "../dom";
 import type { Ask, Workers } from "../engine/workers";
+import { type Piece, pieceOf } from "../work/address";
 import type { Workspace } from "../work/workspace";
-import * as store from "../work/store";
 import { EXAMPLES, TUTORIAL } from "./catalogue";
 import type { GalleryItem } from "./item";
+import { listOwnWork } from "./own-work";
 
 /** Thumbnails are drawn at this size, and shown smaller. */
 const THUMBNAIL = { x: 420, y: 280 };
-const TITLE_LENGTH = 80;
+/** The usual longest time between the clicks of a double click. */
+const DOUBLE_CLICK_MS = 500;
+
+/** Covers the place of a click for a moment, so that a second one does not hit what was under it. */
+function absorbSecondClick({ clientX, clientY, detail }: MouseEvent): void {
+  if (detail === 0) return;
+  const cover = make("div", { className: "click-cover" });
+  Object.assign(cover.style, { left: `${clientX}px`, top: `${clientY}px` });
+  document.body.append(cover);
+  setTimeout(() => cover.remove(), DOUBLE_CLICK_MS);
+}
 
 export class Gallery {
   private readonly dialog = find("gallery", HTMLDialogElement);
@@ -23,16 +34,22 @@ export class Gallery {
     find("tutorial-list", HTMLElement).append(...TUTORIAL.map((step) => this.card(step)));
     find("example-list", HTMLElement).append(...EXAMPLES.map((example) => this.card(example)));
     onClick("open-gallery", () => {
-      this.listSavedWork();
+      listOwnWork(workspace, (piece) => this.open(piece));
       this.dialog.showModal();
       if (this.drawnInDark !== darkTheme.matches)
         void workers.withOwnWorker((ask) => this.drawThumbnails(ask));
     });
     onClick("close-gallery", () => this.dialog.close());
     // A click on the backdrop has the dialog itself as its target.
-    this.dialog.addEventListener("click", ({ target }) => {
-      if (target === this.dialog) this.dialog.close();
+    this.dialog.addEventListener("click", (event) => {
+      if (event.target === this.dialog && event.detail < 2) this.dialog.close();
+      if (!this.dialog.open) absorbSecondClick(event);
     });
+  }
+
+  private open(piece: Piece): void {
+    this.dialog.close();
+    this.workspace.open(piece);
   }
 
   private card(item: GalleryItem): HTMLElement {
@@ -42,58 +59,13 @@ export class Gallery {
       ariaHidden: "true",
     });
     this.thumbnails.set(item, thumbnail);
-    const onclick = () => {
-      this.dialog.close();
-      this.workspace.openGalleryItem(item.name);
-    };
+    const onclick = () => this.open(pieceOf(item));
     const words = [
       make("strong", {}, item.title),
       " ",
       make("span", { className: "hint" }, item.summary.replaceAll("`", "")),
     ];
     return make("li", {}, make("button", { onclick }, thumbnail, ...words));
-  }
-
-  private listSavedWork(): void {
-    const rows = store.loadAll().map((savedWork) => this.row(savedWork));
-    find("own-list", HTMLElement).replaceChildren(...rows);
-    find("own", HTMLElement).hidden = rows.length === 0;
-  }
-
-  private row(savedWork: store.SavedWork): HTMLElement {
-    const title =
-      /[^#\s].*/.exec(savedWork.script)?.[0].slice(0, TITLE_LENGTH) ?? "An empty script";
-    const when = new Date(savedWork.saved).toLocaleString(undefined, {
-      dateStyle: "medium",
-      timeStyle: "short",
-    });
-    const open = () => {
-      this.dialog.close();
-      this.workspace.openSaved(savedWork);
-    };
-    const remove = () => {
-      if (!confirm(`Delete “${title}” permanently?`)) return;
-      store.remove(savedWork.id);
-      this.workspace.retrySave();
-      this.listSavedWork();
-      find("close-gallery", HTMLElement).focus();
-    };
-    return make(
-      "li",
-      {},
-      make(
-        "button",
-        { onclick: open },
-        make("strong", {}, title),
-        " ",
-        make("span", { className: "hint" }, when),
-      ),
-      make(
-        "button",
-        { className: "quiet", ariaLabel: `Delete ${title}`, onclick: remove },
-        "Delete",
-      ),
-    );
   }
 
   /** Draws each thumbnail by running its script, so that none can be out of date. */

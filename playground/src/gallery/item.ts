@@ -1,4 +1,4 @@
-// The type of an example or a tutorial step in the gallery.
+// The types of an example and of a tutorial step in the gallery.
 
 import type { Work } from "../work/work";
 
@@ -8,4 +8,9 @@ export interface GalleryItem {
   title: string;
   summary: string;
   work: Work;
+}
+
+export interface TutorialStep extends GalleryItem {
+  /** The explanation, which is converted from the manual when the site is built. */
+  html: string;
 }

@@ -1,54 +1,35 @@
-// Extracts the tutorial's steps from docs/tutorial.md. A step is the first `walk` command under a
-// numbered heading, with the files that the page has shown so far.
+// The tutorial's panel, which explains the step that is open and leads to the next.
 
-import type { Work } from "../work/work";
-import type { GalleryItem } from "./item";
+import { find, onClick, setText } from "../dom";
+import type { Workspace } from "../work/workspace";
+import { TUTORIAL } from "./catalogue";
 
-/** The world that `walk` uses for routes when it is given no script. */
-const NO_SCRIPT = "world warped\n";
-const COMMENT_WIDTH = /\S.{0,58}(?=\s|$)/g;
+export class Tutorial {
+  private index = -1;
 
-type Files = Map<string, string>;
+  constructor(workspace: Workspace) {
+    const open = (index: number) => {
+      const step = TUTORIAL[index];
+      if (step) workspace.openItem(step);
+    };
+    onClick("open-tutorial", () => open(0));
+    onClick("step-back", () => open(this.index - 1));
+    onClick("step-next", () => {
+      if (this.index + 1 < TUTORIAL.length) open(this.index + 1);
+      else find("open-gallery", HTMLElement).click();
+    });
+    onClick("close-tutorial", () => this.show(undefined));
+  }
 
-function workOfCommand(command: string, files: Files): Work | undefined {
-  const [, old, replacement = "", from = "", to = ""] =
-    /^sed 's\/(.*)\/(.*)\/' (\S+) > (\S+)$/.exec(command) ?? [];
-  if (old) files.set(to, files.get(from)?.replace(old, replacement) ?? "");
-
-  const call = /^(?:echo (.*) \| |printf '(.*)' \| )?walk\b(.*)$/.exec(command);
-  if (!call) return undefined;
-  const [, echoed, printed, rest = ""] = call;
-  const named = (pattern: RegExp) => files.get(pattern.exec(rest)?.[1] ?? "");
-  return {
-    script: named(/(\S+\.walk)/) ?? NO_SCRIPT,
-    input: echoed ?? printed?.replaceAll("\\n", "\n") ?? named(/< (\S+)/) ?? "",
-  };
-}
-
-/** Returns the first paragraph as plain text, without any instruction to save a file. */
-function introduction(text: string): string {
-  const prose = text.replace(/^```[^]*?^```/gm, "").replace(/^!\[.*/gm, "");
-  const paragraph = (prose.trim().split("\n\n")[0] ?? "").replaceAll("\n", " ");
-  return paragraph
-    .replace(/^Save this as \S+ /, "")
-    .replace(/\[(.*?)\]\(.*?\)/g, "$1")
-    .replace(/:$/, ".");
-}
-
-export function steps(page: string): GalleryItem[] {
-  const files: Files = new Map();
-  return [
-    ...page.replaceAll("\r", "").matchAll(/^## (\d+)\. (.*)\n([^]*?)(?=^## |(?![^]))/gm),
-  ].flatMap(([, number = "", heading = "", text = ""]) => {
-    for (const [, name = "", content = ""] of text.matchAll(/^```\w+ (\S+)\n([^]*?)^```/gm)) {
-      files.set(name, content);
-    }
-    const commands = [...text.matchAll(/^\$ (.*)/gm)].map(([, command = ""]) => command);
-    const call = commands.map((command) => workOfCommand(command, files)).find(Boolean);
-    if (!call) return [];
-    const [title, summary] = [`${number}. ${heading}`, introduction(text)];
-    const comment = [title, ...(summary.match(COMMENT_WIDTH) ?? [])].map((line) => `# ${line}\n`);
-    const work = { script: comment.join("") + call.script, input: call.input };
-    return [{ name: `tutorial-${number}`, title, summary, work }];
-  });
+  /** Shows the step with this name, or else hides the panel. */
+  show(name: string | undefined): void {
+    this.index = TUTORIAL.findIndex((step) => step.name === name);
+    const step = TUTORIAL[this.index];
+    find("tutorial", HTMLElement).hidden = !step;
+    if (!step) return;
+    setText(find("step-title", HTMLElement), step.title);
+    Object.assign(find("step-text", HTMLElement), { innerHTML: step.html, scrollTop: 0 });
+    find("step-back", HTMLElement).ariaDisabled = String(this.index === 0);
+    setText(find("step-next", HTMLElement), step === TUTORIAL.at(-1) ? "Examples" : "Next");
+  }
 }

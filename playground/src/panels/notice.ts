@@ -11,8 +11,8 @@ interface NoticeOptions {
   isBrief?: boolean;
   /** The message is preformatted, like an error report. */
   isReport?: boolean;
-  /** Text to show in a field from which the user can copy it. */
-  copyable?: string;
+  /** What to show under the message. */
+  controls?: HTMLElement[];
 }
 
 let timer: ReturnType<typeof setTimeout> | undefined;
@@ -22,17 +22,16 @@ export function dismiss(): void {
   find("notice", HTMLElement).replaceChildren();
 }
 
-export function notify(text: string, { isBrief, isReport, copyable }: NoticeOptions = {}): void {
+export function notify(
+  text: string,
+  { isBrief, isReport, controls = [] }: NoticeOptions = {},
+): void {
   dismiss();
   const notice = find("notice", HTMLElement);
   notice.append(make(isReport ? "pre" : "p", {}, text));
-  if (copyable !== undefined) {
-    const field = make("input", { value: copyable, readOnly: true, ariaLabel: "Link" });
-    notice.append(field);
-    field.select();
-  }
   if (isBrief) timer = setTimeout(dismiss, BRIEF_MS);
   else notice.append(make("button", { onclick: dismiss }, "Close"));
+  notice.append(...controls);
 }
 
 /** Says so if a search on the timeline found nothing, or had to start again from the other end. */

@@ -1,15 +1,17 @@
 // The output panel. The previous output stays until the next run produces some, so it does not
 // flicker during typing. Each printed line leads to the moment that printed it.
 
-import { find, make } from "../dom";
+import { find, make, onClick } from "../dom";
 import type { Panes, SourceSnapshot } from "../editor/panes";
 import type { SeekOutcome } from "../engine/navigator";
-import type { Origin, OutputItem } from "../protocol";
+import type { Origin, OutputItem, Report } from "../protocol";
 import { notify } from "./notice";
 import { printedBlocks, remark, render } from "./transcript";
 
 /** Only this many blocks are split into lines before they are used, because an element is costly. */
 const EAGER_BLOCKS = 3;
+/** This much of a report shows its message and the line that it is about. */
+const MIN_VISIBLE_PIXELS = 70;
 
 /** The origin of a block, and the index there of its first line. */
 interface BlockOrigin {
@@ -28,14 +30,20 @@ function linesOf(block: Element): Element[] {
 
 export class Output {
   private readonly element = find("output", HTMLElement);
+  private readonly body = make("div");
+  /** They come last, so that they do not push the answer out of sight. */
+  private readonly warnings = make("div");
   private readonly origins = new Map<Element, BlockOrigin>();
   private source: SourceSnapshot | undefined;
   private chosen: Element | undefined;
+  private reports: Report[] = [];
 
   constructor(
     private readonly panes: Panes,
     private readonly goToMoment: (line: number) => Promise<SeekOutcome>,
   ) {
+    this.element.append(this.body, this.warnings);
+    onClick("warnings", () => (find("results", HTMLElement).scrollTop = this.warnings.offsetTop));
     this.element.addEventListener("pointerover", ({ target }) => {
       if (target instanceof Element && this.origins.has(target)) linesOf(target);
     });
@@ -55,9 +63,11 @@ export class Output {
   }
 
   clear(): void {
-    this.element.replaceChildren();
+    this.body.replaceChildren();
+    this.warnings.replaceChildren();
     this.origins.clear();
     this.chosen = undefined;
+    this.reports = [];
   }
 
   append(items: OutputItem[]): void {
@@ -65,21 +75,31 @@ export class Output {
     this.element.classList.remove("stale");
     const { source } = this;
     for (const item of items) {
-      if (item.kind === "printed") this.appendPrinted(item.text, item.origin);
-      else
-        this.element.append(...render([item], (place) => source && this.panes.goTo(place, source)));
+      if (item.kind === "printed") {
+        this.appendPrinted(item.text, item.origin);
+        continue;
+      }
+      const isWarning = item.kind === "report" && !item.isError;
+      if (item.kind === "report") this.reports.push(item);
+      const elements = render([item], (place) => source && this.panes.goTo(place, source));
+      (isWarning ? this.warnings : this.body).append(...elements);
     }
   }
 
   end(why?: string): void {
     this.append([]);
     this.element.ariaBusy = "false";
-    if (why) this.element.append(remark(why));
-    // Scroll to an error, so that it is not hidden below earlier output.
-    const firstProblem = this.element.querySelector<HTMLElement>(
-      why ? ":scope > :last-child" : ".error",
-    );
-    find("results", HTMLElement).scrollTop = firstProblem ? firstProblem.offsetTop - 4 : 0;
+    const ending = why ? this.body.appendChild(remark(why)) : this.body.querySelector(".error");
+    const count = this.warnings.childElementCount;
+    const textContent = count === 1 ? "1 warning" : `${count} warnings`;
+    Object.assign(find("warnings", HTMLElement), { textContent, hidden: count === 0 });
+    if (this.source) this.panes.markInput(this.reports, this.source);
+
+    // An error must not be hidden below earlier output.
+    const results = find("results", HTMLElement);
+    const { offsetTop = 0, offsetHeight = 0 } = ending instanceof HTMLElement ? ending : {};
+    const isInView = offsetTop + Math.min(offsetHeight, MIN_VISIBLE_PIXELS) <= results.clientHeight;
+    results.scrollTop = isInView ? 0 : offsetTop - 4;
   }
 
   private appendPrinted(text: string, origin: Origin): void {
@@ -88,7 +108,7 @@ export class Output {
       this.origins.set(block, { origin, offset });
       offset += block.textContent.split("\n").length - 1;
       if (this.origins.size <= EAGER_BLOCKS) linesOf(block);
-      this.element.append(block);
+      this.body.append(block);
     }
   }
 

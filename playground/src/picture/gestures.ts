@@ -2,6 +2,7 @@
 
 import { onClick } from "../dom";
 import type { Vec2 } from "../protocol";
+import { isEmbedded } from "../work/address";
 import type { Viewport } from "./viewport";
 
 const ZOOM_STEP = 1.5;
@@ -90,8 +91,17 @@ function bindPointers(viewport: Viewport, handlers: GestureHandlers): void {
   canvas.addEventListener("pointerleave", ({ pointerType }) => {
     if (pointerType !== "touch") handlers.point();
   });
-  canvas.addEventListener("dblclick", (event) => handlers.doubleClick(pointOf(event)));
+  // A browser also reports a double click whose first click was on something that has since gone.
+  let firstTarget: EventTarget | null = null;
+  addEventListener("mousedown", ({ detail, target }) => {
+    if (detail === 1) firstTarget = target;
+  });
+  canvas.addEventListener("dblclick", (event) => {
+    if (firstTarget === canvas) handlers.doubleClick(pointOf(event));
+  });
   const wheel = (event: WheelEvent) => {
+    // The wheel scrolls the page that this one is inside.
+    if (isEmbedded && !event.ctrlKey) return;
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode === event.DOM_DELTA_PIXEL ? 1 : 30);
     // Browsers report a touchpad pinch as wheel events with Ctrl and smaller deltas.
@@ -130,7 +140,7 @@ export function bindGestures(viewport: Viewport, handlers: GestureHandlers): voi
   onClick("fit", () => viewport.fit());
   // The picture handles any key that is not typed into another control.
   addEventListener("keydown", (event) => {
-    const owners = "input, textarea, select, dialog, .editors, .splitter, #moment";
+    const owners = "input, textarea, select, dialog, #notice, .editors, .splitter, #moment";
     const isTaken = event.target instanceof Element && event.target.closest(owners);
     if (!isTaken && handleKey(viewport, handlers, event)) event.preventDefault();
   });

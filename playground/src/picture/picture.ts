@@ -6,6 +6,7 @@ import { hasPicture } from "../engine/state";
 import type { PageEngine, State } from "../page-engine";
 import type { Console } from "../panels/console";
 import { notify } from "../panels/notice";
+import { isEmbedded } from "../work/address";
 import { CellTools } from "./cells";
 import { Drawing } from "./drawing";
 import { bindGestures } from "./gestures";
@@ -42,14 +43,15 @@ export class Picture {
       // The canvas must have its size before the first picture is requested.
       const { classList } = document.body;
       classList.toggle("no-picture", recording !== undefined && !hasPicture(recording));
-      if (recording) classList.toggle("world-file", recording.summary.choices !== null);
+      if (recording)
+        document.body.dataset.kind = recording.summary.choices ? "world-file" : "script";
       find("no-run", HTMLElement).hidden = Boolean(recording ?? activity) || !source;
       if (shown !== before.shown) this.show(shown);
     });
     const cells = new CellTools(engine, viewport);
     bindGestures(viewport, {
       point: (at) => cells.point(at),
-      select: (at) => void cells.select(at),
+      select: (at) => void cells.select(isEmbedded ? undefined : at),
       deselect: () => void cells.select(undefined),
       searchCell: (isForward) => void cells.search(isForward),
       beginStroke: (at) => this.drawing.begin(at),
@@ -84,7 +86,7 @@ export class Picture {
     if (!shown) this.viewport.clear();
     else if (map) this.viewport.show(map, shown.moment);
     this.steering.setOptions(summary?.choices ?? []);
-    this.drawing.setOptions(map?.palette);
+    this.drawing.setOptions(isEmbedded ? undefined : map?.palette);
 
     const { isAvailable } = this.steering;
     const obstacle = summary?.steeringObstacle ?? "";

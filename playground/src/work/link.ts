@@ -2,7 +2,13 @@
 // format (whose checksum detects damage) and encoded in URL-safe base64. Every later release must
 // read this format.
 
-import { type Work, isWork } from "./work";
+import { type Work, isWork } from "./work.ts";
+
+export const EXAMPLE_FRAGMENT = "#example=";
+/** Any fragment may end with this, for a page that is shown inside another. */
+export const EMBED_SUFFIX = "&embed";
+/** Firefox opens no URL of over 1 MiB, and Chromium none of over 2 MiB. */
+export const MAX_LINK_LENGTH = 1_000_000;
 
 const VERSION = 1;
 const FRAGMENT = /^#v(\d+)=?(.*)$/s;

@@ -10,11 +10,13 @@ interface Stored extends Work {
   version: typeof VERSION;
   /** In milliseconds since 1970. */
   saved: number;
+  name?: unknown;
 }
 
 export interface SavedWork extends Work {
   id: string;
   saved: number;
+  name: string | undefined;
 }
 
 /** Work that did not fit in storage. It lasts as long as the tab. */
@@ -24,7 +26,7 @@ const unsaved = new Map<string, SavedWork>();
  * Runs `useStorage`, or returns undefined if it throws. A browser that forbids storage throws on
  * any access.
  */
-export function attempt<T>(useStorage: () => T): T | undefined {
+function attempt<T>(useStorage: () => T): T | undefined {
   try {
     return useStorage();
   } catch {
@@ -49,10 +51,9 @@ export function newId(): string {
 /** Loads an entry. One that cannot be parsed is ignored, but not deleted. */
 export function load(id: string): SavedWork | undefined {
   const parsed = attempt((): unknown => JSON.parse(localStorage.getItem(PREFIX + id) ?? ""));
-  const stored = isStored(parsed)
-    ? { id, saved: parsed.saved, script: parsed.script, input: parsed.input }
-    : undefined;
-  return unsaved.get(id) ?? stored;
+  if (unsaved.has(id) || !isStored(parsed)) return unsaved.get(id);
+  const { saved, script, input, name } = parsed;
+  return { id, saved, script, input, name: typeof name === "string" ? name : undefined };
 }
 
 /** Loads all entries, newest first. */
@@ -75,13 +76,24 @@ function write(id: string, stored: Stored): boolean {
  * Saves work, and returns whether all of it fitted. If not, it tries to save the new script with
  * the previous input.
  */
-export function save(id: string, { script, input }: Work): boolean {
-  const stored: Stored = { version: VERSION, saved: Date.now(), script, input };
+export function save(
+  id: string,
+  { script, input }: Work,
+  name: string | undefined,
+  saved = Date.now(),
+): boolean {
+  const stored: Stored = { version: VERSION, saved, script, input, name };
   unsaved.delete(id);
   if (write(id, stored)) return true;
   write(id, { ...stored, input: load(id)?.input ?? "" });
-  unsaved.set(id, { id, ...stored });
+  unsaved.set(id, { id, saved, script, input, name });
   return false;
+}
+
+/** An empty name brings back the title that comes from the script. */
+export function rename(id: string, name: string): void {
+  const stored = load(id);
+  if (stored) save(id, stored, name.trim() || undefined, stored.saved);
 }
 
 export function remove(id: string): void {

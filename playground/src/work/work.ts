@@ -15,3 +15,7 @@ export function isWork(parsed: unknown): parsed is Work {
     typeof parsed.input === "string"
   );
 }
+
+export function isSameWork(a: Work, b: Work): boolean {
+  return a.script === b.script && a.input === b.input;
+}

@@ -1,144 +1,150 @@
-// Tracks which work this tab has open, and saves its edits. A tab writes only to entries that it
-// created. The first edit of anything else, such as an example, a link or another tab's work, makes
-// a copy.
+// Tracks which piece this tab has open, saves its edits, and gives each piece an entry in the
+// browser's history. The first edit of an example or a link makes a stored copy. So does that of a
+// stored piece that another tab has open or has changed.
 
 import { DEFAULT_WORK, findGalleryItem } from "../gallery/catalogue";
+import type { GalleryItem } from "../gallery/item";
 import { dismiss, notify } from "../panels/notice";
-import { fromFragment, toFragment } from "./link";
+import { type Piece, pieceInUrl, pieceOf, urlWith } from "./address";
+import { Claim } from "./claim";
 import * as store from "./store";
-import type { Work } from "./work";
+import { titleOf } from "./titles";
+import { type Work, isSameWork } from "./work";
 
-/**
- * Keys in session storage, which survives a reload: the id of the open work, and the ids that this
- * tab created.
- */
-const OPEN = "walk-playground/open";
-const OWNED = "walk-playground/owned";
-const EXAMPLE_FRAGMENT = "#example=";
+/** The state of an entry in the history, which survives a reload. */
+interface Visit {
+  id: string | undefined;
+  itemName: string | undefined;
+}
+
+export interface WorkspaceSurface {
+  display(piece: Piece): void;
+  current(): Work;
+  showTitle(title: string): void;
+}
 
 export class Workspace {
-  private id: string | undefined;
-  private readonly owned = new Set<string>();
+  /** Its work is what this tab last opened or saved. */
+  private piece: Piece = { work: DEFAULT_WORK };
+  private claim: Claim | undefined;
   private isStorageFull = false;
 
-  constructor(
-    private readonly display: (work: Work, autoplay: boolean) => void,
-    private readonly current: () => Work,
-  ) {
-    // The list is stored only while the page reloads. Otherwise a duplicated tab would inherit it.
-    const restoreOwned = () =>
-      store.attempt(() => {
-        for (const id of sessionStorage.getItem(OWNED)?.split(" ") ?? []) this.owned.add(id);
-        sessionStorage.removeItem(OWNED);
-      });
-    restoreOwned();
-    addEventListener("pageshow", restoreOwned);
-    addEventListener("pagehide", () =>
-      store.attempt(() => sessionStorage.setItem(OWNED, [...this.owned].join(" "))),
-    );
+  constructor(private readonly surface: WorkspaceSurface) {
     addEventListener("beforeunload", (event) => {
       if (store.hasUnsaved()) event.preventDefault();
     });
-    addEventListener("hashchange", () => void this.openFragment());
+    addEventListener("popstate", () => void this.openFromHistory(false));
   }
 
-  async start(): Promise<void> {
-    if (await this.openFragment()) return;
-    const last =
-      store.load(store.attempt(() => sessionStorage.getItem(OPEN)) ?? "") ?? store.loadAll()[0];
-    if (last) this.openSaved(last);
-    else this.open(DEFAULT_WORK, undefined, true);
+  get openId(): string | undefined {
+    return this.piece.id;
   }
 
-  openGalleryItem(name: string): boolean {
-    const item = findGalleryItem(name);
-    if (!item) return false;
-    setFragment(EXAMPLE_FRAGMENT + name);
-    this.open(item.work, undefined, true);
-    return true;
+  get title(): string {
+    const { id, item } = this.piece;
+    const stored = id === undefined ? undefined : store.load(id);
+    return stored ? titleOf(stored) : (item?.title ?? "");
   }
 
-  openSaved(savedWork: store.SavedWork): void {
-    setFragment("");
-    this.open(savedWork, savedWork.id, false);
+  start(): Promise<void> {
+    return this.openFromHistory(true);
+  }
+
+  /** Opens a piece as a new entry in the history. */
+  open(piece: Piece): void {
+    const isOpen = piece.id === this.piece.id && piece.fragment === this.piece.fragment;
+    this.show(piece, isOpen && Boolean(piece.id ?? piece.fragment) ? "replaceState" : "pushState");
+  }
+
+  openItem(item: GalleryItem): void {
+    this.open(pieceOf(item));
   }
 
   /** Opens new work, such as a dropped script, and saves it at once. */
-  openNew(work: Work): void {
-    this.open(work, undefined, true);
-    this.save();
+  openNew(work: Work, name: string): void {
+    this.open({ work });
+    this.save(name);
   }
 
   /** Saves the open work. It is called after each edit. */
-  save(): void {
-    if (this.id === undefined || !this.owned.has(this.id)) {
-      this.id = store.newId();
-      this.owned.add(this.id);
-      this.rememberOpenId();
+  save(newName = this.piece.item?.title): void {
+    const [work, before] = [this.surface.current(), this.piece];
+    const stored = before.id === undefined ? undefined : store.load(before.id);
+    const ownId = this.claim?.isHeld && (!stored || isSameWork(stored, before.work)) && before.id;
+    const id = ownId || store.newId();
+    const isSaved = store.save(id, work, stored ? stored.name : newName);
+    this.piece = { work, id, item: before.item };
+    if (!ownId) {
+      this.claim?.release();
+      this.claim = new Claim(id, true);
+      this.record("replaceState");
     }
-    setFragment("");
-    const isSaved = store.save(this.id, this.current());
+    this.surface.showTitle(this.title);
     if (!isSaved && !this.isStorageFull) {
       notify(
         "The browser's storage is full or switched off, so only this tab has all of this work. " +
-          "Delete older work in the gallery, or keep a link from Share.",
+          "Delete older work in the gallery, or download this under Share.",
       );
     }
     if (isSaved && this.isStorageFull) dismiss();
     this.isStorageFull = !isSaved;
   }
 
-  /** Tries again to save work that did not fit, after the user has freed some storage. */
-  retrySave(): void {
-    if (this.isStorageFull && this.id !== undefined && store.load(this.id)) this.save();
+  rename(id: string, name: string): void {
+    store.rename(id, name);
+    this.surface.showTitle(this.title);
   }
 
-  async share(): Promise<void> {
-    const link = new URL(await toFragment(this.current()), location.href).href;
-    try {
-      await navigator.clipboard.writeText(link);
-      notify("The link is copied. It holds the script and the input.", { isBrief: true });
-    } catch {
-      notify("The browser would not copy the link. Here it is:", { copyable: link });
+  /** The open piece stays in the editors, and another edit stores it again. */
+  remove(id: string): void {
+    store.remove(id);
+    if (id === this.piece.id) {
+      this.piece = { work: this.piece.work };
+      this.record("replaceState");
+    } else if (this.isStorageFull) {
+      this.save();
     }
+    this.surface.showTitle(this.title);
   }
 
-  /** Opens the example or the shared work in the URL fragment. Returns whether there was one. */
-  private async openFragment(): Promise<boolean> {
+  /** Opens what the current entry of the history names. A new visit opens the latest work. */
+  private async openFromHistory(isFirst: boolean): Promise<void> {
     const { hash } = location;
-    if (hash === "") return false;
-    if (
-      hash.startsWith(EXAMPLE_FRAGMENT) &&
-      this.openGalleryItem(hash.slice(EXAMPLE_FRAGMENT.length))
-    )
-      return true;
-    const work = await fromFragment(hash);
-    if (typeof work === "string") notify(work);
-    else this.open(work, undefined, true);
-    return typeof work !== "string";
+    const { id, itemName = "" } = (history.state ?? {}) as Partial<Visit>;
+    const linked = hash ? await pieceInUrl() : undefined;
+    if (hash !== location.hash) return;
+    const visited = id === undefined ? undefined : store.load(id);
+    const stored = visited ?? (isFirst ? store.loadAll()[0] : undefined);
+    const own = {
+      work: stored ?? DEFAULT_WORK,
+      id: stored?.id,
+      item: visited && findGalleryItem(itemName),
+    };
+
+    if (typeof linked === "string" && !isFirst) this.record("replaceState");
+    else this.show(typeof linked === "object" ? linked : own, "replaceState");
+    if (typeof linked === "string") notify(linked);
+    else if (id !== undefined && !visited) notify("That work has been deleted.", { isBrief: true });
   }
 
-  private open(work: Work, id: string | undefined, autoplay: boolean): void {
-    if (this.id !== undefined && id === undefined && !this.isStorageFull) {
+  private show(piece: Piece, method: "pushState" | "replaceState"): void {
+    const earlier = this.piece.id;
+    const isKept = earlier !== undefined && !this.isStorageFull && store.load(earlier);
+    dismiss();
+    if (isKept && piece.id === undefined)
       notify("Your earlier work is kept in the gallery.", { isBrief: true });
-    }
-    this.id = id;
+    this.piece = piece;
     this.isStorageFull = false;
-    this.rememberOpenId();
-    this.display(work, autoplay);
+    this.claim?.release();
+    this.claim = piece.id === undefined ? undefined : new Claim(piece.id, false);
+    this.record(method);
+    this.surface.display(piece);
+    this.surface.showTitle(this.title);
   }
 
-  private rememberOpenId(): void {
-    const { id } = this;
-    if (id !== undefined) store.attempt(() => sessionStorage.setItem(OPEN, id));
+  private record(method: "pushState" | "replaceState"): void {
+    const { id, item, fragment = "" } = this.piece;
+    const visit: Visit = { id, itemName: item?.name };
+    history[method](visit, "", urlWith(fragment));
   }
-}
-
-/**
- * Sets the URL fragment, which names an example or shared work only while that is open and
- * unedited.
- */
-function setFragment(fragment: string): void {
-  if (location.hash !== fragment)
-    history.replaceState(null, "", location.pathname + location.search + fragment);
 }
