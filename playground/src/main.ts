@@ -15,7 +15,7 @@ import { Tutorial } from "./gallery/tutorial";
 import type { PageEngine } from "./page-engine";
 import { showCallStack } from "./panels/call-stack";
 import { Console } from "./panels/console";
-import { notify, reportSearch } from "./panels/notice";
+import { dismissIfOutdated, notify, reportSearch } from "./panels/notice";
 import { Output } from "./panels/output";
 import { Player } from "./panels/player";
 import { bindSplitters } from "./panels/splitters";
@@ -87,6 +87,7 @@ function restart(): void {
 }
 
 panes.script.onEdit = panes.input.onEdit = () => {
+  dismissIfOutdated();
   workspace.save();
   updateStarters();
   engine.runner.edit();

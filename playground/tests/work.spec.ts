@@ -56,6 +56,8 @@ test("without a clipboard the link is shown", async ({ playground, page }) => {
   await page.evaluate(() => Object.defineProperty(navigator, "clipboard", { value: undefined }));
   await playground.button("Share").click();
   await expect(page.getByRole("textbox", { name: "Link" })).toHaveValue(/#v1=/);
+  await playground.input.press("1");
+  await expect(playground.notice).toBeEmpty();
 });
 
 test("work that is too large for a link is downloaded, and opens again", async ({

@@ -1,5 +1,6 @@
 //! Steering: extends the route of a world file by a key press or a double click.
 
+use super::job::MAX_WORK;
 use super::protocol_types::protocol_types;
 use super::recording::Recording;
 use super::viewer::Pointer;
@@ -10,19 +11,22 @@ use crate::world::CellId;
 
 /// The most work that trying one command may take.
 const MAX_WORK_PER_COMMAND: u64 = 1000;
-/// The most work that finding a route may take.
-const MAX_SEARCH_WORK: u64 = 30_000_000;
+/// The most work that one search may take. A search from poses gets more for each cell of the map.
+const MAX_SEARCH_WORK: u64 = 5_000_000;
+const WORK_PER_CELL: u64 = 32;
+const MAX_CELLS_COUNTED: usize = 1_100_000;
 /// Copying this many bytes of the state counts as one unit of work.
-const BYTES_PER_WORK: usize = 16;
+const BYTES_PER_WORK: usize = 1024;
 
 const NOT_A_WORLD_FILE: &str = "Steering needs a script of only definitions, and routes as input.";
+const NOT_LOADED: &str = "Steering needs a world without errors.";
 const HAS_ERROR: &str = "This route has an error, so it cannot be extended.";
 const HAS_FALLEN: &str = "The walker has fallen, so this route is over.";
 const HAS_STOPPED: &str = "The walk has stopped, so this route is over.";
 const NO_CELL: &str = "There is no open cell there.";
 const ALREADY_THERE: &str = "The walker is already there.";
 const NO_ROUTE: &str = "Found no route that gets there without being blocked or ending the walk.";
-const TOO_FAR: &str = "Finding a route there takes too long. Try a nearer cell.";
+const TOO_FAR: &str = "Gave up looking for a route. That cell is too far away, or cut off.";
 
 protocol_types! {
     pub(crate) struct Steer {
@@ -65,6 +69,7 @@ impl Recording {
         let is_at_end = self.continuation.is_some() || has_plain_end;
         let walk = self.session.evaluator.walk();
         match &self.followed {
+            None if self.outline.script_end == 0 && self.error.is_some() => Some(NOT_LOADED),
             None => Some(NOT_A_WORLD_FILE),
             Some(_) if !is_at_end => None,
             Some(followed) if !followed.is_complete => Some(HAS_ERROR),
@@ -136,6 +141,7 @@ struct RouteFinder<'e> {
     /// The line of the input that is extended, or `None` for a console entry.
     route: Option<String>,
     goal: CellId,
+    /// What the current search has taken.
     work: u64,
 }
 
@@ -156,15 +162,17 @@ impl<'e> RouteFinder<'e> {
         if pose.cell == self.goal {
             return Err(ALREADY_THERE);
         }
-        let quick = self.search(pose, Trial::FromPose);
+        let cells = self.evaluator.map().topology().map_id_count();
+        let for_cells = WORK_PER_CELL * cells.min(MAX_CELLS_COUNTED) as u64;
+        let quick = self.search(pose, Trial::FromPose, for_cells + MAX_SEARCH_WORK);
         if quick.is_ok() || self.evaluator.has_stateless_commands() {
             return quick;
         }
-        self.work = 0;
-        self.search(pose, Trial::FromEndOfRun)
+        self.search(pose, Trial::FromEndOfRun, MAX_SEARCH_WORK)
     }
 
-    fn search(&mut self, pose: Pose, trial: Trial) -> RouteResult {
+    fn search(&mut self, pose: Pose, trial: Trial, max_work: u64) -> RouteResult {
+        self.work = 0;
         let choices = self.evaluator.command_set().available_commands();
         let has_stopped = false;
         let mut search = RouteSearch::new(Position { pose, has_stopped });
@@ -174,7 +182,7 @@ impl<'e> RouteFinder<'e> {
                 return self.checked_route(&commands).ok_or(NO_ROUTE);
             }
             for &command in choices.iter().filter(|_| !position.has_stopped) {
-                if self.work > MAX_SEARCH_WORK {
+                if self.work > max_work {
                     return Err(TOO_FAR);
                 }
                 if let Some((steps, to)) = self.try_command(&search, node, command, trial) {
@@ -221,7 +229,7 @@ impl<'e> RouteFinder<'e> {
             if self.route.is_some() {
                 self.evaluator.restart_route().ok()?;
             }
-            let end = self.run(parsed.iter().map(|(it, _)| *it), MAX_SEARCH_WORK)?;
+            let end = self.run(parsed.iter().map(|(it, _)| *it), MAX_WORK)?;
             (end.pose.cell == self.goal).then_some(route)
         })
     }

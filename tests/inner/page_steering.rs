@@ -92,6 +92,18 @@ fn a_double_click_is_refused_with_the_reason() {
         ("world warped", "L1", "3", "has fallen"),
         ("world warped", "1X", "9", "has an error"),
         ("world warped", "1", "3", "already there"),
+        (
+            r#"world w { map ["ab"]; start "S" }"#,
+            "",
+            "b",
+            "without errors",
+        ),
+        (
+            r#"world w { map ["ab"]; edge open; for side in 0..4 { wall "b" side } }"#,
+            "",
+            "b",
+            "Gave up",
+        ),
         ("world warped; forward", "", "9", "only definitions"),
     ];
     for (script, route, label, reason) in cases {

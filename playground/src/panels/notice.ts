@@ -11,15 +11,22 @@ interface NoticeOptions {
   isBrief?: boolean;
   /** The message is preformatted, like an error report. */
   isReport?: boolean;
-  /** What to show under the message. */
+  /** What to show under the message. They are about the work as it is now. */
   controls?: HTMLElement[];
 }
 
 let timer: ReturnType<typeof setTimeout> | undefined;
+let hasControls = false;
 
 export function dismiss(): void {
   clearTimeout(timer);
+  hasControls = false;
   find("notice", HTMLElement).replaceChildren();
+}
+
+/** Removes a message whose controls an edit has outdated. */
+export function dismissIfOutdated(): void {
+  if (hasControls) dismiss();
 }
 
 export function notify(
@@ -32,6 +39,7 @@ export function notify(
   if (isBrief) timer = setTimeout(dismiss, BRIEF_MS);
   else notice.append(make("button", { onclick: dismiss }, "Close"));
   notice.append(...controls);
+  hasControls = controls.length > 0;
 }
 
 /** Says so if a search on the timeline found nothing, or had to start again from the other end. */
