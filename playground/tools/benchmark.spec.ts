@@ -265,7 +265,7 @@ test("an ordinary loop", async ({ playground, page }) => {
       const [began, output] = [performance.now(), document.getElementById("output") ?? document];
       document.getElementById("run")?.click();
       await new Promise((resolve) =>
-        new MutationObserver(resolve).observe(output, { childList: true }),
+        new MutationObserver(resolve).observe(output, { childList: true, subtree: true }),
       );
       return performance.now() - began;
     });
