@@ -47,7 +47,7 @@ impl Frontend for Browser<'_> {
     }
 
     fn save(&self, file: &str, script: &str, _: bool) -> Fallible {
-        (self.interrupted).map_or(Ok(()), InterruptedScript::check_reproducible)?;
+        (self.interrupted).map_or(Ok(()), |it| it.check_reproducible(script))?;
         self.transcript.borrow_mut().download(file, script);
         Ok(())
     }

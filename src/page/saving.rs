@@ -66,29 +66,28 @@ impl InterruptedScript {
         }
     }
 
-    /// Fails unless the completed part alone reaches the state in which the run ended.
-    pub fn check_reproducible(&self) -> Fallible {
-        let effects = self.effects_of_statement();
-        match effects.is_some_and(|effects| !effects.intersects(CHANGES)) {
+    /// Fails unless the completed part alone reaches the state in which the run ended, and the
+    /// entries after it in the `saved` script need nothing of the rest.
+    pub fn check_reproducible(&self, saved: &str) -> Fallible {
+        let statement = self.statement.as_deref();
+        let effects = statement.and_then(|it| effects_of_last(&[&self.completed, it]));
+        let is_unchanged = effects.is_some_and(|effects| !effects.intersects(CHANGES));
+        match is_unchanged && effects_of_last(&[saved]).is_some() {
             true => Ok(()),
             false => Err(problem::interrupted_run(None)),
         }
     }
+}
 
-    fn effects_of_statement(&self) -> Option<Effects> {
-        let host = Rc::new(PageHost::muted(&Job::default(), Rc::new(|_| ())));
-        let mut session = job::session(host, job::options())?;
-        let mut effects_of = |code: &String| {
-            let file = session.add_source(Source::new(SCRIPT, Rc::new(code.clone())));
-            Some(
-                session
-                    .compile(file, UnitKind::ReplEntry)
-                    .ok()?
-                    .info
-                    .effects,
-            )
-        };
-        effects_of(&self.completed)?;
-        effects_of(self.statement.as_ref()?)
+/// Compiles pieces of code one after another. Returns `None` if any has an error.
+fn effects_of_last(pieces: &[&str]) -> Option<Effects> {
+    let host = Rc::new(PageHost::muted(&Job::default(), Rc::new(|_| ())));
+    let mut session = job::session(host, job::options())?;
+    let mut effects = None;
+    for &code in pieces {
+        let file = session.add_source(Source::new(SCRIPT, Rc::new(code.to_owned())));
+        let unit = session.compile(file, UnitKind::ReplEntry).ok()?;
+        effects = Some(unit.info.effects);
     }
+    effects
 }

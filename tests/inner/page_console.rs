@@ -82,9 +82,12 @@ fn a_state_in_the_middle_of_a_statement_is_not_saved() {
         ("world plane; repeat 3 { forward; assert steps < 2 }", ""),
         ("let n = 0; def f() { n += 1; return 0 }; print 1 / f()", ""),
         ("world w { on enter { assert steps < 2 } }", "3"),
+        // The entry below needs the declaration that would be left out.
+        ("let m = 1 / 0; print m", ""),
     ];
     for (script, route) in cases {
         let mut worker = Worker::record(script, route);
+        worker.enter("m = 2");
         assert!(
             worker
                 .enter(":save a.walk")
