@@ -58,8 +58,7 @@ test("each example of the manual prints in the playground what its page shows", 
   expect(examples.length).toBeGreaterThan(60);
   await playground.open();
   for (const { work, output } of examples.filter(({ output }) => output)) {
-    await playground.page.goto(`./${await toFragment(work)}`);
-    await expect(playground.script).toContainText(work.script.split("\n")[0] ?? "");
+    await playground.goTo(await toFragment(work));
     await expect(playground.output).toHaveAttribute("aria-busy", "false");
     const [line = ""] = (await playground.output.textContent())?.trim().split("\n") ?? [];
     expect(line !== "" && output.includes(line), `${work.script}\n${line}`).toBe(true);

@@ -63,8 +63,14 @@ export class Playground {
     return this.page.getByRole("button", { name, exact: true });
   }
 
-  async open(fragment = ""): Promise<void> {
+  /** The page gives an entry of the history a state once it has decoded the fragment. */
+  async goTo(fragment: string): Promise<void> {
     await this.page.goto(`./${fragment}`);
+    await this.page.waitForFunction(() => history.state !== null);
+  }
+
+  async open(fragment = ""): Promise<void> {
+    await this.goTo(fragment);
     await this.shown();
   }
 
