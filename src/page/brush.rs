@@ -49,8 +49,8 @@ pub(super) fn is_named(label: &str, script: &str) -> bool {
     script.contains(&quote(label))
 }
 
-/// Whether a label stands for one place, such as a start or a goal.
-pub(super) fn is_unique(label: Label, labels: &Labels, script: &str) -> bool {
+/// Whether the script uses a label for one cell, such as a start or a goal.
+pub(super) fn names_one_place(label: Label, labels: &Labels, script: &str) -> bool {
     labels.count(label) == 1 && !labels.is_solid(label) && is_named(labels.text(label), script)
 }
 
@@ -119,7 +119,7 @@ pub(super) fn palette(
         is_unique,
     };
     let known = known.into_iter().take(MAX_BRUSHES).map(|label| {
-        let is_unique = is_unique(label, labels, script);
+        let is_unique = names_one_place(label, labels, script);
         brush(labels.text(label), labels.is_solid(label), is_unique)
     });
 
@@ -127,12 +127,9 @@ pub(super) fn palette(
     let wall = is_blank.then(|| brush(WALL, true, false));
     let missing = sought_labels(script).into_iter();
     let missing = missing.filter(|label| labels.find(label).is_none());
+    let missing = missing.take(MAX_BRUSHES).map(|it| brush(it, false, true));
     let mut brushes: Vec<Brush> = Vec::new();
-    for new in known.chain(wall).chain(
-        missing
-            .take(MAX_BRUSHES)
-            .map(|label| brush(label, false, true)),
-    ) {
+    for new in known.chain(wall).chain(missing) {
         if brushes.iter().all(|brush| brush.label != new.label) {
             brushes.push(new);
         }

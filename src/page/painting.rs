@@ -1,6 +1,8 @@
 //! Drawing on a map: computes the edits to its source text that give cells another label.
 
-use super::brush::{Brush, FLOOR, WALL, drawing_obstacle, is_named, is_one_character, is_unique};
+use super::brush::{
+    Brush, FLOOR, WALL, drawing_obstacle, is_named, is_one_character, names_one_place,
+};
 use super::position::{PaneName, PaneRange, pane};
 use super::protocol_types::protocol_types;
 use super::recording::Recording;
@@ -90,10 +92,10 @@ fn map_edit(
 }
 
 /// The label that a unique one leaves behind: the commonest that is neither a wall nor unique.
-fn ground<'l>(labels: &'l Labels, script: &str) -> &'l str {
-    let ordinary = labels.all().filter(|&(label, usage)| {
-        usage.count > 0 && !labels.is_solid(label) && !is_unique(label, labels, script)
-    });
+fn label_left_behind<'l>(labels: &'l Labels, script: &str) -> &'l str {
+    let ordinary = labels
+        .all()
+        .filter(|&(label, _)| !labels.is_solid(label) && !names_one_place(label, labels, script));
     let commonest = ordinary.max_by_key(|(_, usage)| (usage.count, Reverse(usage.first)));
     commonest.map_or(FLOOR, |(label, _)| labels.text(label))
 }
@@ -126,12 +128,12 @@ impl Recording {
             let target = *cells.iter().rfind(|&&cell| {
                 let label = labels.of(cell);
                 Some(cell) == current
-                    || !labels.is_solid(label) && !is_unique(label, labels, script)
+                    || !labels.is_solid(label) && !names_one_place(label, labels, script)
             })?;
             (Some(target) != current).then_some(())?;
             let uncovered = covered.replace(labels.text(labels.of(target)).into());
             let uncovered = uncovered.filter(|label| !label.is_empty());
-            let left = uncovered.unwrap_or_else(|| ground(labels, script).into());
+            let left = uncovered.unwrap_or_else(|| label_left_behind(labels, script).into());
             written.extend(current.map(|cell| (cell, left)));
             cells = vec![target];
         }

@@ -31,8 +31,6 @@ pub(super) struct FollowedRoute {
 pub(crate) struct Replay {
     pub(super) host: Rc<ReplayHost>,
     pub session: Session,
-    /// As it was compiled, so that spans apply to it.
-    script: String,
     unit: Compiled,
 }
 
@@ -65,11 +63,6 @@ impl Replay {
         let unit = job.compile(&mut session, UnitKind::ReplEntry).ok()?;
         Some(Replay {
             host,
-            script: session
-                .sources()
-                .get(script_file(session.sources())?)
-                .text()
-                .into(),
             session,
             unit,
         })
@@ -105,15 +98,18 @@ impl Replay {
                 Cut::After(..) | Cut::Never => false,
             };
 
+        // Spans apply to the script as it was compiled, not as the job has it.
+        let sources = self.session.sources();
+        let script = script_file(sources).map_or("", |file| sources.get(file).text());
         let opening = match &followed {
             _ if ran.is_err() => {
                 let running = host.last_statement.get();
                 let running = running.filter(|_| !self.unit.info.is_world_file);
-                let script = InterruptedScript::new(&self.script, running);
-                host.interrupted.get_or_init(|| script).completed.clone()
+                let interrupted = || InterruptedScript::new(script, running);
+                host.interrupted.get_or_init(interrupted).completed.clone()
             }
-            Some(followed) => format!("{}\nfollow {}", self.script, quote(&followed.route)),
-            None => self.script.clone(),
+            Some(followed) => format!("{script}\nfollow {}", quote(&followed.route)),
+            None => script.to_owned(),
         };
         let mut journal = Journal::new(opening);
         self.session.evaluator.set_max_work(job::options().max_work);

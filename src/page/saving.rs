@@ -6,9 +6,10 @@ use super::job::{self, Job, SCRIPT};
 use super::problem;
 use crate::check::{Effects, UnitKind};
 use crate::report::diagnostic::Fallible;
-use crate::report::source::{FileId, Source, Span};
+use crate::report::source::{Source, Span};
+use crate::session::entry::whole_statements;
 use crate::syntax::ast::{Expr, StatementKind};
-use crate::syntax::{on_deep_stack, parse_script};
+use crate::syntax::on_deep_stack;
 use std::rc::Rc;
 
 /// A statement without these effects has changed nothing when it fails.
@@ -32,11 +33,7 @@ impl InterruptedScript {
     pub fn new(script: &str, running: Option<Span>) -> InterruptedScript {
         let (mut completed, mut statement) = (String::new(), None);
         on_deep_stack(|| {
-            let statements = parse_script(script, FileId::default()).statements;
-            // The span of a statement does not include its block.
-            let starts = statements.iter().map(|it| it.span.bytes().start);
-            for (parsed, end) in statements.iter().zip(starts.skip(1).chain([script.len()])) {
-                let bytes = parsed.span.bytes().start..end;
+            for (parsed, bytes) in whole_statements(script) {
                 let text = &script[bytes.clone()];
                 if running.is_some_and(|span| bytes.contains(&span.bytes().start)) {
                     completed = format!(

@@ -9,10 +9,11 @@ use crate::eval::{Compiled, Evaluator};
 use crate::report::diagnostic::{Diagnostics, Fallible, closest};
 use crate::report::source::FileId;
 use crate::report::text::quote;
-use crate::syntax::ast::{ExprKind, Pattern, StatementKind};
+use crate::syntax::ast::{ExprKind, Pattern, Statement, StatementKind};
 use crate::syntax::keyword::{Keyword, statement_words};
 use crate::syntax::token::{begins_route, first_word};
 use crate::syntax::{is_well_formed, parse_expression, parse_script};
+use std::ops::Range;
 
 impl Session {
     pub fn entry_text(&self, file: FileId) -> String {
@@ -126,19 +127,24 @@ impl Session {
     }
 }
 
+/// The top-level statements of `code`, each with all the bytes up to the next one. A statement's own
+/// span does not include its block.
+pub(crate) fn whole_statements(code: &str) -> Vec<(Statement<'_>, Range<usize>)> {
+    let statements = parse_script(code, FileId::default()).statements;
+    let starts = statements.iter().map(|it| it.span.bytes().start);
+    let starts: Vec<_> = starts.chain([code.len()]).collect();
+    let ranges = starts.windows(2).map(|pair| pair[0]..pair[1]);
+    statements.into_iter().zip(ranges).collect()
+}
+
 /// Rewrites `code` so that its definitions do not shadow a built-in that earlier code `uses`. A
 /// top-level definition applies from the start of a script, but one in a block only from there on.
 pub(super) fn without_hoisting(code: &str, uses: impl Fn(&str) -> bool) -> String {
-    let statements = parse_script(code, FileId::default()).statements;
-    let starts: Vec<_> = statements
-        .iter()
-        .map(|statement| statement.span.bytes().start)
-        .chain([code.len()])
-        .collect();
-    let mut early = String::new();
-    let mut rewritten = code[..starts[0]].to_owned();
-    for (index, statement) in statements.iter().enumerate() {
-        let text = &code[starts[index]..starts[index + 1]];
+    let statements = whole_statements(code);
+    let first = statements.first().map_or(code.len(), |(_, it)| it.start);
+    let (mut early, mut rewritten) = (String::new(), code[..first].to_owned());
+    for (index, (statement, bytes)) in statements.into_iter().enumerate() {
+        let text = &code[bytes];
         match &statement.kind {
             StatementKind::Def(function)
                 if builtin(function.name.text).is_some() && uses(function.name.text) =>

@@ -8,6 +8,7 @@ use crate::report::diagnostic::Fallible;
 use crate::route::Command;
 use crate::walker::{MapState, Pose, Walk};
 
+/// Code with more uses of variables and calls than this is assumed to share a variable.
 const MAX_USES_EXAMINED: usize = 1000;
 
 impl Evaluator {
