@@ -52,7 +52,8 @@ export class Entries<S extends Source> {
 
   /** Whether entries that involve the walk come after the route or the script of `source`. */
   continuesWalk(source: S): boolean {
-    return applicable(this.store.state.entries, textsOf(source)).some(({ scope }) => scope);
+    const scoped = this.store.state.entries.filter(({ scope }) => scope);
+    return scoped.length > 0 && applicable(scoped, textsOf(source)).length > 0;
   }
 
   /** Forgets these entries, so that no later run repeats them. */
@@ -112,8 +113,8 @@ export class Entries<S extends Source> {
     const count = Math.min(job.entries.length - Number(replacesLast), summary.entries.length);
     const [remaining, removed] = [earlier.entries.slice(0, count), earlier.entries.slice(count)];
     // An entry may use what an earlier one has found out about the walk.
-    const isFree = isIndependent && remaining.every(({ scope }) => !scope);
-    const scope = isFree ? null : scopeOf(job, summary.choices !== null);
+    const fitsAnyRoute = isIndependent && remaining.every(({ scope }) => !scope);
+    const scope = fitsAnyRoute ? null : scopeOf(job, summary.choices !== null);
     const added = summary.entries.length > count ? [{ text, script: job.script, scope }] : [];
     if (added.length + removed.length === 0) {
       this.store.update({ recording: { ...earlier, summary } });

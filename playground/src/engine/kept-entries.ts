@@ -25,9 +25,12 @@ export function scopeOf(texts: Texts, isWorldFile: boolean): KeptEntry["scope"] 
   return isWorldFile ? { route: routeOf(texts) } : { input: texts.input };
 }
 
+function isInScope({ scope }: KeptEntry, texts: Texts): boolean {
+  if (!scope) return true;
+  return "route" in scope ? scope.route === routeOf(texts) : scope.input === texts.input;
+}
+
+/** The entries that a run of `texts` repeats. */
 export function applicable(entries: readonly KeptEntry[], texts: Texts): KeptEntry[] {
-  return entries.filter(({ script, scope }) => {
-    if (script !== texts.script || !scope) return script === texts.script;
-    return "route" in scope ? scope.route === routeOf(texts) : scope.input === texts.input;
-  });
+  return entries.filter((entry) => entry.script === texts.script && isInScope(entry, texts));
 }

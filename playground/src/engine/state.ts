@@ -23,7 +23,7 @@ export interface Source {
 export interface Recording<S extends Source> {
   source: S;
   job: Job;
-  /** Those of the job. */
+  /** The console's entries that the job repeats. */
   entries: readonly KeptEntry[];
   summary: Summary;
   /**

@@ -3,7 +3,7 @@
 import { find, make } from "../dom";
 import type { Piece } from "../work/address";
 import * as store from "../work/store";
-import { tellingLines, titleOf } from "../work/titles";
+import { distinguishingLines, titleOf } from "../work/titles";
 import type { Workspace } from "../work/workspace";
 
 export function listOwnWork(workspace: Workspace, open: (piece: Piece) => void): void {
@@ -47,7 +47,7 @@ export function listOwnWork(workspace: Workspace, open: (piece: Piece) => void):
     return make("li", {}, opener, rename, remove);
   };
   const pieces = store.loadAll();
-  const lines = tellingLines(pieces);
+  const lines = distinguishingLines(pieces);
   find("own-list", HTMLElement).replaceChildren(
     ...pieces.map((piece, index) => row(piece, lines[index] ?? "")),
   );

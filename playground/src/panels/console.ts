@@ -105,7 +105,7 @@ export class Console {
 
   private async enterNow(typed: string): Promise<EntryOutcome> {
     const block = make("div");
-    const replaced: HTMLElement[] = [];
+    let replaced: HTMLElement | undefined;
     const reply = (...elements: HTMLElement[]) => {
       block.append(...elements);
       this.add(block);
@@ -113,7 +113,7 @@ export class Console {
     const outcome = await this.engine.entries.enter(typed, {
       onStart: (text, continues) => {
         const prompt = find("prompt", HTMLElement).textContent;
-        if (continues && this.latest) replaced.push(this.latest);
+        if (continues) replaced = this.latest;
         reply(make("pre", { className: "entry" }, `${prompt} ${text}`));
       },
       onOutput: (items, source) => reply(...render(items, (at) => this.panes.goTo(at, source))),
@@ -122,7 +122,7 @@ export class Console {
       block.remove();
       return outcome;
     }
-    replaced[0]?.remove();
+    replaced?.remove();
     this.latest = block;
     if (outcome === "stopped") reply(remark("Stopped. This entry changed nothing."));
     if (outcome === "noRun") reply(remark("There is no run to continue from."));

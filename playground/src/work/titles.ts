@@ -17,7 +17,7 @@ function linesOf({ script, input }: Work): string[] {
  * For each piece, the line that is rarest among those with its title. That is the first line of the
  * input if nothing else has the title.
  */
-export function tellingLines(pieces: SavedWork[]): string[] {
+export function distinguishingLines(pieces: SavedWork[]): string[] {
   const counts = new Map<string, number>();
   const described = pieces.map((piece) => {
     const [title, lines] = [titleOf(piece), [...new Set(linesOf(piece))]];

@@ -6,7 +6,7 @@ import { DEFAULT_WORK, findGalleryItem } from "../gallery/catalogue";
 import type { GalleryItem } from "../gallery/item";
 import { dismiss, notify } from "../panels/notice";
 import { type Piece, pieceInUrl, pieceOf, urlWith } from "./address";
-import { Claim } from "./claim";
+import { PieceLock } from "./lock";
 import * as store from "./store";
 import { titleOf } from "./titles";
 import { type Work, isSameWork } from "./work";
@@ -26,7 +26,7 @@ export interface WorkspaceSurface {
 export class Workspace {
   /** Its work is what this tab last opened or saved. */
   private piece: Piece = { work: DEFAULT_WORK };
-  private claim: Claim | undefined;
+  private lock: PieceLock | undefined;
   private isStorageFull = false;
 
   constructor(private readonly surface: WorkspaceSurface) {
@@ -70,16 +70,17 @@ export class Workspace {
   save(newName = this.piece.item?.title): void {
     const [work, before] = [this.surface.current(), this.piece];
     const stored = before.id === undefined ? undefined : store.load(before.id);
-    const ownId = this.claim?.isHeld && (!stored || isSameWork(stored, before.work)) && before.id;
+    const ownId = this.lock?.isHeld && (!stored || isSameWork(stored, before.work)) && before.id;
     const id = ownId || store.newId();
-    const isSaved = store.save(id, work, stored ? stored.name : newName);
+    const name = stored ? stored.name : newName;
+    const isSaved = store.save(id, work, name);
     this.piece = { work, id, item: before.item };
     if (!ownId) {
-      this.claim?.release();
-      this.claim = new Claim(id, true);
+      this.lock?.release();
+      this.lock = new PieceLock(id, true);
       this.record("replaceState");
     }
-    this.surface.showTitle(this.title);
+    this.surface.showTitle(titleOf({ ...work, name }));
     if (!isSaved && !this.isStorageFull) {
       notify(
         "The browser's storage is full or switched off, so only this tab has all of this work. " +
@@ -113,17 +114,17 @@ export class Workspace {
     const { id, itemName = "" } = (history.state ?? {}) as Partial<Visit>;
     const linked = hash ? await pieceInUrl() : undefined;
     if (hash !== location.hash) return;
+    if (typeof linked === "object") {
+      this.show(linked, "replaceState");
+      return;
+    }
     const visited = id === undefined ? undefined : store.load(id);
     const stored = visited ?? (isFirst ? store.loadAll()[0] : undefined);
-    const own = {
-      work: stored ?? DEFAULT_WORK,
-      id: stored?.id,
-      item: visited && findGalleryItem(itemName),
-    };
-
-    if (typeof linked === "string" && !isFirst) this.record("replaceState");
-    else this.show(typeof linked === "object" ? linked : own, "replaceState");
-    if (typeof linked === "string") notify(linked);
+    const item = visited && findGalleryItem(itemName);
+    // After a damaged link, whatever is open stays open.
+    if (linked && !isFirst) this.record("replaceState");
+    else this.show({ work: stored ?? DEFAULT_WORK, id: stored?.id, item }, "replaceState");
+    if (linked) notify(linked);
     else if (id !== undefined && !visited) notify("That work has been deleted.", { isBrief: true });
   }
 
@@ -135,8 +136,8 @@ export class Workspace {
       notify("Your earlier work is kept in the gallery.", { isBrief: true });
     this.piece = piece;
     this.isStorageFull = false;
-    this.claim?.release();
-    this.claim = piece.id === undefined ? undefined : new Claim(piece.id, false);
+    this.lock?.release();
+    this.lock = piece.id === undefined ? undefined : new PieceLock(piece.id, false);
     this.record(method);
     this.surface.display(piece);
     this.surface.showTitle(this.title);

@@ -1,6 +1,6 @@
 // Decides which tab may change a stored piece: the first that has it open.
 
-export class Claim {
+export class PieceLock {
   /** Without the Web Locks API, as on plain HTTP, every tab may. */
   isHeld: boolean;
 
